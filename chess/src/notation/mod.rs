@@ -1,0 +1,20 @@
+//! Positions and moves as text.
+
+mod diagram;
+mod fen;
+mod read_move;
+mod san;
+
+pub use fen::FenError;
+pub use read_move::MoveError;
+
+/// The start of some input, short and plain enough to quote in a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let plain = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+    let mut quoted: String = text.chars().take(LONGEST).map(plain).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        quoted.push_str("...");
+    }
+    quoted
+}

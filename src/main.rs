@@ -1,0 +1,2 @@
+//! The `reedswitch` binary.
+fn main() {}
