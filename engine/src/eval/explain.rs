@@ -1,0 +1,56 @@
+//! The evaluation term by term, for the `eval` command.
+
+use reedswitch_chess::{Color, Position};
+
+use super::pair::Pair;
+use super::terms::{self, TERMS, Tally, Term};
+use super::{FULL_PHASE, endgame, evaluate_once, phase, weights::WEIGHTS};
+use crate::score::{Score, WinModel};
+
+struct ByTerm([[Pair; 2]; TERMS.len()]);
+
+impl Tally for ByTerm {
+    fn add(&mut self, color: Color, term: Term, index: usize, count: i32) {
+        self.0[term as usize][color] += WEIGHTS[term.offset() + index] * count;
+    }
+}
+
+fn row(heading: &str, [white, black]: [Pair; 2]) -> String {
+    let mut lead = white;
+    lead += black * -1;
+    let cells = [white, black, lead].map(|pair| format!("{:7}{:7}", pair.middlegame(), pair.endgame()));
+    format!("{heading:13}|{}", cells.join(" |"))
+}
+
+/// A table of the evaluation's terms in its own units, ending with the score for White.
+pub fn explain(position: &Position) -> Vec<String> {
+    let mut by_term = ByTerm([[Pair::default(); 2]; TERMS.len()]);
+    terms::tally_all(position, &mut by_term);
+    let sum = |terms: &[(Term, &str, usize, usize)]| {
+        let mut sum = [Pair::default(); 2];
+        for (&(term, ..), color) in terms.iter().flat_map(|term| Color::ALL.map(|color| (term, color))) {
+            sum[color] += by_term.0[term as usize][color];
+        }
+        sum
+    };
+
+    let mut lines = vec![
+        format!("{:13}|{:>14} |{:>14} |{:>14}", "Term", "White", "Black", "Lead"),
+        format!("{:13}|{}", "", ["     mg     eg"; 3].join(" |")),
+    ];
+    lines.extend(TERMS.chunk_by(|a, b| a.1 == b.1).map(|group| row(group[0].1, sum(group))));
+    lines.push(row("Total", sum(TERMS)));
+
+    let mut value = evaluate_once(position);
+    value.0 *= position.turn().sign();
+    let leader = if value.0 >= 0 { Color::White } else { Color::Black };
+    lines.push(if endgame::hunter(position).is_some() {
+        format!("A bare king: the terms give way to driving it to the edge. Value {}", value.0)
+    } else {
+        let (phase, share) = (phase(position), endgame::winnability(position, leader));
+        format!("Phase {phase}/{FULL_PHASE}, winnable {share}/{}, value {}", endgame::FULLY_WINNABLE, value.0)
+    });
+    let score = Score::from_value(value, WinModel::units_per_centipawn(position));
+    lines.push(format!("Evaluation: {score} for White"));
+    lines
+}

@@ -1,0 +1,24 @@
+//! Choosing a move. [`Engine`] takes options, a game and [`Limits`], and gives a [`Decision`];
+//! it prints nothing and knows no protocol.
+
+mod engine;
+mod eval;
+mod event;
+mod hash;
+mod limits;
+mod options;
+mod plan;
+mod runner;
+mod score;
+mod search;
+mod threads;
+mod time;
+mod value;
+
+pub use engine::{Engine, EngineError};
+pub use eval::{explain, tuning};
+pub use event::{Decision, Event, Line, Variation};
+pub use limits::{Clock, Limits, Signals};
+pub use options::{OPTIONS, OptionError, OptionKind, OptionSpec, Options, Setting, read_integer};
+pub use runner::{Listener, Runner};
+pub use score::{Bound, Score, WinModel};

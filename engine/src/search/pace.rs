@@ -1,0 +1,52 @@
+//! Deciding after each iteration whether another is worth its time.
+
+use reedswitch_chess::Move;
+
+use super::{Control, RootMoves};
+use crate::value::Value;
+
+/// The effort for a best move that has just changed, and after each iteration that has kept it.
+const BY_STABILITY: [f64; 6] = [1.7, 1.3, 1.1, 1.0, 0.9, 0.82];
+/// The effort is this, less the next times the share of all nodes that the best move took: rivals
+/// that are refuted quickly are no rivals.
+const BY_SHARE: (f64, f64) = (2.15, 1.5);
+/// The extra effort for each unit by which the value has fallen, and the limits of the factor.
+const BY_FALL: (f64, f64, f64) = (0.012, 0.85, 1.5);
+/// The first iterations say too little to go by.
+const TRUSTED_DEPTH: u32 = 5;
+/// A mate that has stood for this many plies beyond its length will not get shorter.
+const MATE_CONFIRMATION: u32 = 8;
+
+#[derive(Default)]
+pub(crate) struct Pace {
+    best: Move,
+    stability: usize,
+    /// A running mean of the iterations' values.
+    usual_value: Option<Value>,
+}
+
+impl Pace {
+    /// Takes in a finished iteration and tells whether to stop.
+    pub(crate) fn is_done(&mut self, control: &Control, moves: &RootMoves) -> bool {
+        let best = &moves[0];
+        self.stability = if best.mv == self.best { self.stability + 1 } else { 0 };
+        self.best = best.mv;
+        let usual_value = self.usual_value.unwrap_or(best.value);
+        self.usual_value = Some(best.value.towards(usual_value));
+
+        let mate = best.value.plies_to_mate().map(|plies| plies as u32);
+        let is_wanted_mate = mate.zip(control.plan.mate).is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves);
+        let is_obvious = moves.len() == 1 || mate.is_some_and(|plies| best.depth >= plies + MATE_CONFIRMATION);
+        let effort = if is_obvious {
+            0.0
+        } else if best.depth < TRUSTED_DEPTH {
+            1.0
+        } else {
+            let share = best.nodes as f64 / moves.iter().map(|mv| mv.nodes).sum::<u64>().max(1) as f64;
+            BY_STABILITY[self.stability.min(BY_STABILITY.len() - 1)]
+                * (BY_SHARE.0 - BY_SHARE.1 * share)
+                * (1.0 + BY_FALL.0 * f64::from(usual_value - best.value)).clamp(BY_FALL.1, BY_FALL.2)
+        };
+        (is_wanted_mate && best.value.is_win()) || control.has_thought_enough(effort)
+    }
+}

@@ -1,0 +1,116 @@
+//! Turning a search's findings into events that a strict GUI accepts.
+
+use std::time::Duration;
+
+use reedswitch_chess::{Game, Move};
+
+use super::control::Control;
+use super::root::{RootMove, RootMoves};
+use super::trail::{FIFTY_MOVES, Trail};
+use crate::eval::evaluate_once;
+use crate::score::WinModel;
+use crate::value::Value;
+use crate::{Bound, Decision, Event, Line, Score, Variation};
+
+/// News from inside an iteration is only worth its cost once a search is this old.
+const CHATTY_AFTER: Duration = Duration::from_secs(2);
+
+/// The main thread's voice.
+pub(crate) struct Reporter<'a> {
+    game: &'a Game,
+    control: &'a Control<'a>,
+    listener: &'a mut dyn FnMut(Event),
+    /// The node count at the last report of all best lines.
+    reported_at: Option<u64>,
+}
+
+impl<'a> Reporter<'a> {
+    pub(crate) fn new(game: &'a Game, control: &'a Control<'a>, listener: &'a mut dyn FnMut(Event)) -> Self {
+        Self { game, control, listener, reported_at: None }
+    }
+
+    pub(crate) fn is_chatty(&self) -> bool {
+        self.control.elapsed() >= CHATTY_AFTER
+    }
+
+    pub(crate) fn examining(&mut self, depth: u32, mv: Move, number: usize) {
+        if self.is_chatty() {
+            (self.listener)(Event::Examining { depth, mv, number });
+        }
+    }
+
+    /// Reports the lines that the plan asks for, as far as they have been searched.
+    pub(crate) fn best_lines(&mut self, moves: &RootMoves, hash_full: u32) {
+        let wanted = moves.iter().take(self.control.plan.lines).enumerate();
+        for (index, root_move) in wanted.filter(|(index, root_move)| *index == 0 || root_move.depth > 0) {
+            let line = self.line(root_move, index + 1, hash_full);
+            (self.listener)(Event::Line(&line));
+        }
+        self.reported_at = Some(self.control.nodes());
+    }
+
+    /// Decides on the first of `moves`, and reports it if anything has happened since it last was.
+    pub(crate) fn conclude(&mut self, moves: &RootMoves, hash_full: u32) -> Decision {
+        let Some(best) = moves.first() else { return self.game_over() };
+        if self.reported_at != Some(self.control.nodes()) {
+            self.best_lines(moves, hash_full);
+        }
+        Decision { line: self.line(best, 1, hash_full), value: self.value_of(best).0 as i16 }
+    }
+
+    fn game_over(&mut self) -> Decision {
+        let value = if self.game.position().in_check() { Value::mated_in(0) } else { Value::DRAW };
+        let line = self.bare_line(value);
+        (self.listener)(Event::Line(&line));
+        Decision { line, value: value.0 as i16 }
+    }
+
+    /// A search stopped before its first result has only the evaluation to offer.
+    fn value_of(&self, root_move: &RootMove) -> Value {
+        if root_move.depth > 0 { root_move.value } else { evaluate_once(self.game.position()) }
+    }
+
+    fn bare_line(&self, value: Value) -> Line {
+        Line {
+            rank: 1,
+            depth: 0,
+            selective_depth: 0,
+            score: Score::from_value(value, WinModel::units_per_centipawn(self.game.position())),
+            bound: Bound::Exact,
+            moves: Variation::new(),
+            nodes: self.control.nodes(),
+            elapsed: self.control.elapsed(),
+            hash_full: 0,
+        }
+    }
+
+    fn line(&self, root_move: &RootMove, rank: usize, hash_full: u32) -> Line {
+        let value = self.value_of(root_move);
+        let (moves, ends_in_mate) = self.playable_part(root_move);
+        // A mate that the line does not show to the end is known only as a limit.
+        let bound = match value.plies_to_mate() {
+            Some(plies) if root_move.bound == Bound::Exact && !(ends_in_mate && moves.len() == plies) => {
+                if value.is_win() { Bound::Lower } else { Bound::Upper }
+            }
+            _ => root_move.bound,
+        };
+        let (depth, selective_depth) = (root_move.depth, root_move.selective_depth.max(root_move.depth));
+        Line { rank, depth, selective_depth, bound, moves, hash_full, ..self.bare_line(value) }
+    }
+
+    /// A move's line up to where an arbiter would end the game, and whether that end is mate.
+    fn playable_part(&self, root_move: &RootMove) -> (Variation, bool) {
+        let (mut position, mut trail) = (*self.game.position(), Trail::new(self.game));
+        let mut moves = Variation::new();
+        for &mv in std::iter::once(&root_move.mv).chain(&root_move.sequel) {
+            debug_assert!(position.is_legal(mv), "{mv:?} in {position:?}");
+            position.make(mv);
+            moves.push(mv);
+            trail.record(&position, moves.len());
+            if trail.is_threefold(moves.len()) || usize::from(position.halfmove_clock()) >= FIFTY_MOVES {
+                break;
+            }
+        }
+        (moves, position.is_checkmate())
+    }
+}

@@ -1,0 +1,62 @@
+//! How far searches have found the evaluation to be off in positions with a feature in common.
+
+use bytemuck::Zeroable;
+use reedswitch_chess::{Color, Kind, Position};
+
+use super::history::{Arrival, nudge};
+use super::params as p;
+
+const INDEX_BITS: u32 = 14;
+const FEATURES: usize = 5;
+/// An entry counts in this fraction of a unit of evaluation.
+const GRAIN: i32 = 128;
+const LIMIT: i32 = 128 * GRAIN;
+/// The share of an error, times the depth, that one lesson moves an entry by: in grains.
+const LEARNING_RATE: i32 = 2;
+const LARGEST_LESSON: i32 = LIMIT / 4;
+
+/// The entries that apply to one position.
+#[derive(Clone, Copy)]
+pub(super) struct Likeness([usize; FEATURES]);
+
+impl Likeness {
+    /// By pawns, by each side's pieces, by minor pieces and kings, and by the last two moves.
+    #[inline(always)]
+    pub(super) fn of(position: &Position, [last, before]: [Arrival; 2]) -> Self {
+        let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let minors = position.kind(Kind::Knight) | position.kind(Kind::Bishop) | position.kind(Kind::King);
+        let index = |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as usize + position.turn() as usize;
+        Self([
+            index(position.pawn_key()),
+            index(position.piece_key(Color::White)),
+            index(position.piece_key(Color::Black)),
+            index(mix(minors.0 ^ minors.0 >> 29)),
+            index(mix((last.index() << 16 | before.index()) as u64)),
+        ])
+    }
+}
+
+#[derive(Zeroable)]
+pub(super) struct Corrections([[i16; 2 << INDEX_BITS]; FEATURES]);
+
+impl Corrections {
+    /// What to add to the evaluation.
+    #[inline(always)]
+    pub(super) fn get(&self, likeness: Likeness) -> i32 {
+        let entry = |feature: usize| i32::from(self.0[feature][likeness.0[feature]]);
+        let sum = entry(0) * p::pawn_correction_weight()
+            + (entry(1) + entry(2)) * p::piece_correction_weight()
+            + entry(3) * p::minor_correction_weight()
+            + entry(4) * p::sequence_correction_weight();
+        sum / (128 * GRAIN)
+    }
+
+    /// A search of `depth` has found the corrected evaluation to be `error` too low.
+    #[inline(always)]
+    pub(super) fn teach(&mut self, likeness: Likeness, error: i32, depth: i32) {
+        let lesson = (error * depth * LEARNING_RATE).clamp(-LARGEST_LESSON, LARGEST_LESSON);
+        for (table, index) in self.0.iter_mut().zip(likeness.0) {
+            nudge(&mut table[index], lesson, LIMIT);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Iterative deepening: aspiration windows, several best lines, and knowing when to stop.
+
+use reedswitch_chess::cpu::Isa;
+use reedswitch_chess::{Game, Move, Position};
+
+use super::node::{Node, Task};
+use super::{Frames, Memory, Searcher, params as p};
+use crate::Bound;
+use crate::hash::HashTable;
+use crate::search::control::{Meter, Stopped};
+use crate::search::pace::Pace;
+use crate::search::root::Lines;
+use crate::search::trail::Trail;
+use crate::search::{Control, Reporter, RootMoves};
+use crate::value::Value;
+
+/// What all threads of a search work on.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) table: &'a HashTable,
+    pub(crate) control: &'a Control<'a>,
+}
+
+/// One thread's whole search, which leaves its findings in `root_moves`. The thread that has the
+/// reporter decides when to stop.
+pub(super) fn deepen<'a, I: Isa>(
+    isa: I,
+    job: Job<'a>,
+    memory: &'a mut Memory,
+    root_moves: &'a mut RootMoves,
+    reporter: Option<&'a mut Reporter<'_>>,
+) {
+    let mut searcher = Searcher {
+        isa,
+        table: job.table,
+        memory,
+        meter: Meter::new(job.control),
+        reporter,
+        root_moves,
+        settled: 0,
+        root_depth: 0,
+        deepest_ply: 0,
+        first_ply_to_pass: 0,
+        frames: Frames::new(),
+        trail: Trail::new(job.game),
+        lines: Lines::new(),
+    };
+    // Being stopped is one of the normal ways to end.
+    let _ = searcher.iterate(job.game.position());
+}
+
+impl<I: Isa> Searcher<'_, '_, I> {
+    fn iterate(&mut self, position: &Position) -> Result<(), Stopped> {
+        let control = self.meter.control;
+        let mut pace = Pace::default();
+        for depth in 1..=control.plan.depth {
+            self.root_depth = depth as i32;
+            for rank in 0..control.plan.lines.min(self.root_moves.len()) {
+                (self.settled, self.deepest_ply) = (rank, 0);
+                self.aspire(position)?;
+                self.root_moves.settle(rank);
+            }
+            self.report();
+            if self.reporter.is_some() && pace.is_done(control, self.root_moves) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the best of the unsettled root moves, in a narrow window round its last value that is
+    /// widened whenever the value falls outside.
+    fn aspire(&mut self, position: &Position) -> Result<(), Stopped> {
+        let expected = self.root_moves[self.settled].value;
+        let (mut alpha, mut beta) = (-Value::INFINITE, Value::INFINITE);
+        let mut width = p::aspiration_window() + expected.0.pow(2) / p::aspiration_value_divisor();
+        let below = |value: Value, width: i32| if (value - width).is_decisive() { -Value::INFINITE } else { value - width };
+        if self.root_depth >= p::aspiration_depth() && !expected.is_decisive() {
+            (alpha, beta) = (below(expected, width), -below(-expected, width));
+        }
+        let mut depth = self.root_depth;
+        loop {
+            let value = self.search::<true>(position, Task { alpha, beta, depth, ply: 0, is_cut_node: false })?;
+            match Bound::of(value, alpha, beta) {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => {
+                    (alpha, beta) = (below(value, width), alpha.towards(beta).max(alpha + 1));
+                    depth = self.root_depth;
+                }
+                Bound::Lower => {
+                    // A move that fails high is nearly always good; confirming it may cost less.
+                    beta = -below(-value, width);
+                    depth = if value.is_decisive() { self.root_depth } else { (depth - 1).max(self.root_depth - 3).max(1) };
+                    if self.reporter.as_ref().is_some_and(|reporter| reporter.is_chatty()) && self.settled == 0 {
+                        self.report();
+                    }
+                }
+            }
+            width = (width * p::aspiration_growth() / 100).min(Value::INFINITE.0);
+        }
+    }
+
+    fn report(&mut self) {
+        self.meter.publish();
+        if let Some(reporter) = &mut self.reporter {
+            reporter.best_lines(self.root_moves, self.table.fullness());
+        }
+    }
+
+    /// Whether a move is one to search at the root now, after `searched` others.
+    pub(super) fn start_root_move(&mut self, mv: Move, searched: i32) -> bool {
+        let is_wanted = self.root_moves.index_of(mv).is_some_and(|index| index >= self.settled);
+        if is_wanted && let Some(reporter) = &mut self.reporter {
+            reporter.examining(self.root_depth as u32, mv, self.settled + searched as usize + 1);
+        }
+        is_wanted
+    }
+
+    /// A move that beats alpha takes the lead. One that does not keeps its last result, which is
+    /// what to fall back on if the search is stopped.
+    pub(super) fn finish_root_move(&mut self, node: &Node, mv: Move, value: Value, nodes: u64) {
+        let Some(index) = self.root_moves.index_of(mv) else { return };
+        let root_move = &mut self.root_moves[index];
+        root_move.nodes += nodes;
+        if value > node.alpha {
+            let bound = Bound::of(value, node.alpha, node.beta);
+            root_move.record(value, bound, self.root_depth as u32, self.lines.at(1));
+            root_move.selective_depth = self.deepest_ply as u32;
+            self.root_moves.promote(index, self.settled);
+        }
+    }
+}

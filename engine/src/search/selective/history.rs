@@ -1,0 +1,116 @@
+//! What has refuted other positions, as a guide to ordering, pruning and reducing moves.
+
+use bytemuck::Zeroable;
+use reedswitch_chess::{Bitboard, Color, Kind, Move, Position, Square};
+
+use super::params as p;
+
+const LIMIT: i32 = 16_384;
+
+/// Moves an entry towards ±`limit`, by less the nearer it is, so that old lessons fade.
+#[inline(always)]
+pub(super) fn nudge(entry: &mut i16, bonus: i32, limit: i32) {
+    *entry += (bonus - i32::from(*entry) * bonus.abs() / limit) as i16;
+}
+
+#[inline(always)]
+pub(super) fn bonus(depth: i32) -> i32 {
+    (p::bonus_per_ply() * depth - p::bonus_offset()).min(p::bonus_limit())
+}
+
+#[inline(always)]
+pub(super) fn malus(depth: i32) -> i32 {
+    -(p::malus_per_ply() * depth - p::malus_offset()).min(p::malus_limit())
+}
+
+/// A man arriving on a square: what makes moves in different positions alike.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Arrival(u16);
+
+impl Arrival {
+    const COUNT: usize = 2 * 6 * 64;
+    /// Stands for a pass and for the time before the root: no white pawn arrives on a1.
+    pub(super) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn new(color: Color, kind: Kind, square: Square) -> Self {
+        Self(((color as usize * 6 + kind as usize) * 64 + square.index()) as u16)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        Self::new(position.turn(), position.mover(mv), mv.to())
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0).min(Self::COUNT - 1)
+    }
+}
+
+/// The circumstances in which a quiet move is played.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    /// The squares that the opponent attacks.
+    pub(super) threats: Bitboard,
+    /// The moves of one, two and four plies ago.
+    pub(super) earlier: [Arrival; 3],
+}
+
+#[derive(Zeroable)]
+pub(super) struct History {
+    /// By side, by whether the move starts and ends under attack, and by its two squares.
+    quiet: [[[i16; 64 * 64]; 4]; 2],
+    /// By an earlier move, then by this one.
+    sequel: [[i16; Arrival::COUNT]; Arrival::COUNT],
+    /// By the move, then by its victim; a king stands for none.
+    noisy: [[i16; 6]; Arrival::COUNT],
+}
+
+#[inline(always)]
+fn quiet_index(threats: Bitboard, mv: Move) -> (usize, usize) {
+    let danger = 2 * usize::from(threats.has(mv.from())) + usize::from(threats.has(mv.to()));
+    (danger, usize::from(mv.to_bits()) % (64 * 64))
+}
+
+impl History {
+    #[inline(always)]
+    pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let ((danger, squares), arrival) = (quiet_index(context.threats, mv), Arrival::of(position, mv));
+        let after = |back: usize| i32::from(self.sequel[context.earlier[back].index()][arrival.index()]);
+        i32::from(self.quiet[position.turn()][danger][squares]) + after(0) + after(1) + after(2) / 2
+    }
+
+    #[inline(always)]
+    pub(super) fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        let victim = position.victim(mv).unwrap_or(Kind::King);
+        i32::from(self.noisy[Arrival::of(position, mv).index()][victim])
+    }
+
+    #[inline(always)]
+    pub(super) fn teach_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+        self.teach_squares(position.turn(), context.threats, mv, bonus);
+        self.teach_sequel(context, Arrival::of(position, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub(super) fn teach_squares(&mut self, color: Color, threats: Bitboard, mv: Move, bonus: i32) {
+        let (danger, squares) = quiet_index(threats, mv);
+        nudge(&mut self.quiet[color][danger][squares], bonus, LIMIT);
+    }
+
+    #[inline(always)]
+    pub(super) fn teach_sequel(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
+        for earlier in context.earlier {
+            if earlier != Arrival::NONE {
+                nudge(&mut self.sequel[earlier.index()][arrival.index()], bonus, LIMIT);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn teach_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        let victim = position.victim(mv).unwrap_or(Kind::King);
+        nudge(&mut self.noisy[Arrival::of(position, mv).index()][victim], bonus, LIMIT);
+    }
+}

@@ -1,0 +1,87 @@
+//! Teaching the histories what a node has found.
+
+use arrayvec::ArrayVec;
+use reedswitch_chess::Move;
+use reedswitch_chess::cpu::Isa;
+
+use super::history::{bonus, malus};
+use super::node::{Best, Node};
+use super::{Searcher, params as p};
+use crate::Bound;
+use crate::value::Value;
+
+/// The first moves that a node searched without a cut-off.
+#[derive(Default)]
+pub(super) struct Tried(ArrayVec<Move, 48>);
+
+impl Tried {
+    #[inline(always)]
+    pub(super) fn push(&mut self, mv: Move) {
+        let _ = self.0.try_push(mv);
+    }
+}
+
+impl<I: Isa> Searcher<'_, '_, I> {
+    #[inline(always)]
+    pub(super) fn learn(&mut self, node: &Node, best: &Best, bound: Bound, tried: &Tried) {
+        if bound == Bound::Upper {
+            self.credit_opponents_move(node);
+        } else {
+            self.credit_best_move(node, best.mv, tried);
+        }
+        if bound == Bound::Lower {
+            let frame = self.frames.at(node.ply);
+            frame.cutoffs += 1;
+            if !best.mv.is_noisy() {
+                frame.killer = best.mv;
+            }
+        }
+        // What a capture wins is no error of the evaluation's.
+        let is_quiet = !node.position.in_check() && !best.mv.is_noisy() && !node.excluded.is_some();
+        if is_quiet && bound.settles(best.value, node.eval) && !best.value.is_decisive() {
+            let likeness = self.likeness(node.position, node.ply);
+            self.memory.corrections.teach(likeness, best.value - node.eval, node.depth);
+        }
+    }
+
+    /// Rewards the best move at the cost of those tried before it. A quiet move is not blamed for
+    /// losing to a capture.
+    #[inline(always)]
+    fn credit_best_move(&mut self, node: &Node, best: Move, tried: &Tried) {
+        let (history, position) = (&mut self.memory.history, node.position);
+        if best.is_noisy() {
+            history.teach_noisy(position, best, bonus(node.depth));
+        } else {
+            history.teach_quiet(position, &node.context, best, bonus(node.depth));
+        }
+        for &mv in tried.0.iter().filter(|&&mv| mv != best) {
+            if mv.is_noisy() {
+                history.teach_noisy(position, mv, malus(node.depth));
+            } else if !best.is_noisy() {
+                history.teach_quiet(position, &node.context, mv, malus(node.depth));
+            }
+        }
+    }
+
+    /// A node that was expected to refute the opponent's quiet move has failed to.
+    #[inline(always)]
+    fn credit_opponents_move(&mut self, node: &Node) {
+        let parent = self.frames.above(node.ply, 1);
+        if (node.is_cut_node || node.is_pv) && parent.mv.is_some() && !parent.mv.is_noisy() && !node.excluded.is_some() {
+            let (history, lesson) = (&mut self.memory.history, bonus(node.depth) / 2);
+            history.teach_squares(!node.position.turn(), parent.context.threats, parent.mv, lesson);
+            history.teach_sequel(&parent.context, parent.arrival, lesson);
+        }
+    }
+
+    /// A quiet move that raised its side's evaluation is worth trying earlier elsewhere.
+    #[inline(always)]
+    pub(super) fn learn_from_eval_swing(&mut self, node: &Node) {
+        let parent = self.frames.above(node.ply, 1);
+        if parent.mv.is_some() && !parent.mv.is_noisy() && parent.eval != Value::NONE && !node.excluded.is_some() {
+            let gain = p::eval_swing_tempo() - (node.eval.0 + parent.eval.0);
+            let lesson = (gain * p::eval_swing_factor()).clamp(-p::eval_swing_limit(), p::eval_swing_limit());
+            self.memory.history.teach_squares(!node.position.turn(), parent.context.threats, parent.mv, lesson);
+        }
+    }
+}

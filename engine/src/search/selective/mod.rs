@@ -1,0 +1,187 @@
+//! The tournament search: principal variation search that spends its nodes where they matter.
+//!
+//! `deepen` drives it from the root and `node` lists the steps of one node, which `prune`,
+//! `extend`, `reduce` and `learn` carry out. `quiesce` takes over at depth zero.
+
+mod correction;
+mod deepen;
+mod extend;
+mod history;
+mod learn;
+mod node;
+mod order;
+mod params;
+mod prune;
+mod quiesce;
+mod reduce;
+mod smp;
+
+use bytemuck::Zeroable;
+use reedswitch_chess::cpu::Isa;
+use reedswitch_chess::{Move, Position};
+
+pub(crate) use deepen::Job;
+pub(crate) use smp::search;
+
+use self::correction::{Corrections, Likeness};
+use self::history::{Arrival, Context, History};
+use super::control::{Meter, Stopped};
+use super::root::{Lines, RootMoves};
+use super::trail::Trail;
+use super::Reporter;
+use crate::eval::Evaluator;
+use crate::hash::{Entry, HashTable};
+use crate::value::{MAX_PLY, Value};
+
+/// What one thread keeps from move to move. All zeros is a fresh start.
+#[derive(Zeroable)]
+pub(crate) struct Memory {
+    history: History,
+    corrections: Corrections,
+    evaluator: Evaluator,
+}
+
+/// What a node leaves for the nodes above and below it.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The corrected evaluation; `Value::NONE` in check.
+    eval: Value,
+    context: Context,
+    /// The move being searched, its arrival, and the plies by which it is reduced.
+    mv: Move,
+    arrival: Arrival,
+    reduction: i32,
+    /// The quiet move that last refuted a sibling.
+    killer: Move,
+    /// The move to leave out, while testing whether it is the only good one.
+    excluded: Move,
+    /// How often nodes of this ply have failed high under the present grandparent.
+    cutoffs: i32,
+}
+
+/// One frame for each ply, with blanks on either side so that no look needs a test.
+struct Frames([Frame; Self::BEFORE + MAX_PLY + 3]);
+
+impl Frames {
+    const BEFORE: usize = 4;
+
+    fn new() -> Self {
+        let blank = Frame {
+            eval: Value::NONE,
+            context: Context::default(),
+            mv: Move::NONE,
+            arrival: Arrival::NONE,
+            reduction: 0,
+            killer: Move::NONE,
+            excluded: Move::NONE,
+            cutoffs: 0,
+        };
+        Self([blank; _])
+    }
+
+    #[inline(always)]
+    fn at(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[Self::BEFORE + ply]
+    }
+
+    #[inline(always)]
+    fn above(&self, ply: usize, plies_up: usize) -> &Frame {
+        &self.0[Self::BEFORE + ply - plies_up]
+    }
+
+    #[inline(always)]
+    fn earlier_moves(&self, ply: usize) -> [Arrival; 3] {
+        [self.above(ply, 1).arrival, self.above(ply, 2).arrival, self.above(ply, 4).arrival]
+    }
+}
+
+/// One thread's search of one position.
+struct Searcher<'a, 'r, I> {
+    isa: I,
+    table: &'a HashTable,
+    memory: &'a mut Memory,
+    meter: Meter<'a>,
+    /// Only the main thread has one.
+    reporter: Option<&'a mut Reporter<'r>>,
+    root_moves: &'a mut RootMoves,
+    /// How many of the best root moves this iteration has settled; they are left out.
+    settled: usize,
+    root_depth: i32,
+    deepest_ply: usize,
+    /// No pass is tried above this ply, while a null-move cut-off is being verified.
+    first_ply_to_pass: usize,
+    frames: Frames,
+    trail: Trail,
+    lines: Lines,
+}
+
+impl<I: Isa> Searcher<'_, '_, I> {
+    /// Makes a move at `ply`: counts it, and records it for the plies below.
+    #[inline(always)]
+    fn play(&mut self, position: &Position, mv: Move, ply: usize, next: &mut Position) -> Result<(), Stopped> {
+        self.table.prefetch(position.key_after(mv.from(), mv.to()));
+        self.meter.tick()?;
+        let frame = self.frames.at(ply);
+        (frame.mv, frame.arrival) = (mv, Arrival::of(position, mv));
+        *next = *position;
+        next.make(mv);
+        self.trail.record(next, ply + 1);
+        Ok(())
+    }
+
+    /// The move of a hash entry, if it is legal.
+    #[inline(always)]
+    fn legal_hash_move(position: &Position, entry: &Entry) -> Move {
+        if entry.best.is_some() && position.is_legal(entry.best) { entry.best } else { Move::NONE }
+    }
+
+    /// The plain evaluation, from the hash entry if that has it.
+    #[inline(always)]
+    fn raw_eval(&mut self, position: &Position, entry: &Entry) -> Value {
+        if entry.eval != Value::NONE {
+            return entry.eval;
+        }
+        let evaluator = &mut self.memory.evaluator;
+        self.isa.run(#[inline(always)] move || evaluator.evaluate(position))
+    }
+
+    #[inline(always)]
+    fn likeness(&self, position: &Position, ply: usize) -> Likeness {
+        Likeness::of(position, [self.frames.above(ply, 1).arrival, self.frames.above(ply, 2).arrival])
+    }
+
+    /// The evaluation, faded as the fifty-move draw nears and corrected by experience; and the
+    /// size of that correction.
+    #[inline(always)]
+    fn corrected(&self, position: &Position, raw_eval: Value, ply: usize) -> (Value, i32) {
+        let idle = i32::from(position.halfmove_clock().min(100));
+        let faded = raw_eval.0 * (params::fading_halfmoves() - idle) / params::fading_halfmoves();
+        let correction = self.memory.corrections.get(self.likeness(position, ply));
+        (Value::evaluation(faded + correction), correction.abs())
+    }
+
+    /// The value of a draw, a hair off zero at random so that equal lines do not all look alike.
+    #[inline(always)]
+    fn draw_value(&self) -> Value {
+        Value::DRAW + (self.meter.nodes() & 2) as i32 - 1
+    }
+
+    /// The value of a node below the root that needs no search, or else `None` with the window
+    /// narrowed to what the node can still be worth.
+    #[inline(always)]
+    fn value_by_rule(&self, position: &Position, alpha: &mut Value, beta: &mut Value, ply: usize) -> Option<Value> {
+        if self.trail.is_draw(position, ply) || position.has_insufficient_material() {
+            return Some(Value::DRAW);
+        }
+        if ply >= MAX_PLY - 1 {
+            return Some(crate::eval::evaluate_once(position));
+        }
+        if *alpha < Value::DRAW && self.trail.can_repeat(position, ply) {
+            *alpha = (*alpha).max(self.draw_value());
+        }
+        // The window ends one past the quickest mates, so that they come with their lines.
+        *alpha = (*alpha).max(Value::mated_in(ply) - 1);
+        *beta = (*beta).min(Value::mate_in(ply));
+        (*alpha >= *beta).then_some(*alpha)
+    }
+}

@@ -1,0 +1,201 @@
+//! Handing out a node's moves, most promising first, generating each batch only when it is needed.
+
+use arrayvec::ArrayVec;
+use reedswitch_chess::cpu::Isa;
+use reedswitch_chess::{Bitboard, Kind, MAX_MOVES, Move, MoveList, MoveSet, Position, attacks};
+
+use super::history::{Context, History};
+use super::params as p;
+
+/// A key is a move's score above its place in the list, so that the largest key names the move.
+const PLACE_BITS: u32 = 9;
+const TAKEN: i32 = i32::MIN;
+/// Keys are padded to a multiple of this, so that finding the largest is a few vector steps.
+const LANES: usize = 8;
+/// How much the victim's value outweighs history in ordering captures.
+const VICTIM_WEIGHT: i32 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    HashMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Killer,
+    GenerateQuiet,
+    Quiet,
+    BadNoisy,
+}
+
+/// One batch of scored moves.
+struct Batch {
+    moves: MoveList,
+    keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn fill(&mut self, position: &Position, threats: Option<Bitboard>, set: MoveSet, score: impl Fn(Move) -> i32) {
+        self.moves.clear();
+        self.keys.clear();
+        match threats {
+            Some(threats) => position.for_each_move_given(threats, set, |mv| self.moves.push(mv)),
+            None => position.for_each_move(set, |mv| self.moves.push(mv)),
+        }
+        for (place, &mv) in self.moves.iter().enumerate() {
+            self.keys.push(score(mv) << PLACE_BITS | place as i32);
+        }
+        // There is always room, and the incomplete chunk that this may leave is all padding.
+        let _ = self.keys.try_extend_from_slice(&[TAKEN; LANES - 1]);
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
+        let mut best = [TAKEN; LANES];
+        for chunk in self.keys.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                best[lane] = best[lane].max(chunk[lane]);
+            }
+        }
+        let key = best.into_iter().fold(TAKEN, i32::max);
+        if key == TAKEN {
+            return None;
+        }
+        let place = (key & ((1 << PLACE_BITS) - 1)) as usize;
+        self.keys[place] = TAKEN;
+        Some(self.moves[place])
+    }
+}
+
+pub(super) struct MovePicker {
+    stage: Stage,
+    hash_move: Move,
+    killer: Move,
+    skips_quiets: bool,
+    /// If set, only noisy moves whose exchange wins this much are handed out.
+    threshold: Option<i32>,
+    next_bad: usize,
+    batch: Batch,
+    bad_noisy: MoveList,
+}
+
+impl MovePicker {
+    /// All moves. The hash move must be legal or none; the killer may be anything.
+    #[inline(always)]
+    pub(super) fn new(hash_move: Move, killer: Move) -> Self {
+        Self {
+            stage: Stage::HashMove,
+            hash_move,
+            killer,
+            skips_quiets: false,
+            threshold: None,
+            next_bad: 0,
+            batch: Batch { moves: MoveList::new(), keys: ArrayVec::new() },
+            bad_noisy: MoveList::new(),
+        }
+    }
+
+    /// Leaves out all but the noisy moves whose exchange wins at least `threshold`.
+    #[inline(always)]
+    pub(super) fn keep_only_noisy(&mut self, position: &Position, threshold: i32) {
+        self.threshold = Some(threshold);
+        if !self.hash_move.is_noisy() || !position.exchange_wins(self.hash_move, threshold) {
+            self.hash_move = Move::NONE;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_quiets(&mut self) {
+        self.skips_quiets = true;
+    }
+
+    /// Whether the last move handed out is a noisy one that has passed its exchange test.
+    #[inline(always)]
+    pub(super) fn is_at_good_noisy(&self) -> bool {
+        self.stage == Stage::GoodNoisy
+    }
+
+    #[inline(always)]
+    pub(super) fn next<I: Isa>(&mut self, isa: I, position: &Position, history: &History, context: &Context) -> Option<Move> {
+        if self.stage == Stage::HashMove {
+            self.stage = Stage::GenerateNoisy;
+            if self.hash_move.is_some() {
+                return Some(self.hash_move);
+            }
+        }
+        isa.run(#[inline(always)] move || self.next_generated(position, history, context))
+    }
+
+    #[inline(always)]
+    fn next_generated(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            let score = |mv| VICTIM_WEIGHT * position.material_gain(mv) + history.noisy(position, mv) / 2;
+            self.batch.fill(position, None, MoveSet::Noisy, score);
+        }
+        if self.stage == Stage::GoodNoisy {
+            if let Some(mv) = self.next_good_noisy(position, history) {
+                return Some(mv);
+            }
+            if self.threshold.is_some() {
+                return None;
+            }
+            self.stage = Stage::Killer;
+        }
+        if self.skips_quiets {
+            self.stage = Stage::BadNoisy;
+        }
+        if self.stage == Stage::Killer {
+            self.stage = Stage::GenerateQuiet;
+            if self.killer.is_some() && self.killer != self.hash_move && position.is_legal(self.killer) {
+                return Some(self.killer);
+            }
+        }
+        if self.stage == Stage::GenerateQuiet {
+            self.stage = Stage::Quiet;
+            let checks = safe_checking_squares(position, context.threats);
+            self.batch.fill(position, Some(context.threats), MoveSet::Quiet, #[inline(always)] |mv| {
+                let gives_check = checks[position.mover(mv)].has(mv.to());
+                history.quiet(position, context, mv) + p::check_order_bonus() * i32::from(gives_check)
+            });
+        }
+        if self.stage == Stage::Quiet {
+            while let Some(mv) = self.batch.take_best() {
+                if mv != self.hash_move && mv != self.killer {
+                    return Some(mv);
+                }
+            }
+            self.stage = Stage::BadNoisy;
+        }
+        self.next_bad += 1;
+        self.bad_noisy.get(self.next_bad - 1).copied()
+    }
+
+    #[inline(always)]
+    fn next_good_noisy(&mut self, position: &Position, history: &History) -> Option<Move> {
+        while let Some(mv) = self.batch.take_best() {
+            if mv == self.hash_move {
+                continue;
+            }
+            let threshold = match self.threshold {
+                Some(threshold) => threshold,
+                None => -history.noisy(position, mv) / p::good_capture_history_divisor(),
+            };
+            if mv.promotion().is_none_or(|kind| kind == Kind::Queen) && position.exchange_wins(mv, threshold) {
+                return Some(mv);
+            }
+            self.bad_noisy.push(mv);
+        }
+        None
+    }
+}
+
+/// For each kind of man, the unattacked squares from which it would give check.
+#[inline(always)]
+fn safe_checking_squares(position: &Position, threats: Bitboard) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.turn(), position.occupied());
+    let king = position.king(them);
+    let diagonal = attacks::bishop(king, occupied) & !threats;
+    let straight = attacks::rook(king, occupied) & !threats;
+    let (pawn, knight) = (attacks::pawn(them, king), attacks::knight(king) & !threats);
+    [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+}

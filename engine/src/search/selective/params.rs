@@ -1,0 +1,118 @@
+//! The numbers of the selective search. Margins are in the evaluation's units, exchange
+//! thresholds in centipawns, depths in plies and reductions in [`PLY`]ths of a ply.
+
+/// One ply of reduction.
+pub(super) const PLY: i32 = 1024;
+
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)+) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub(super) const fn $name() -> i32 {
+            $value
+        }
+    )+};
+}
+
+params! {
+    aspiration_depth = 4;
+    aspiration_window = 14;
+    /// In percent, after each miss.
+    aspiration_growth = 145;
+    /// A large value moves more between iterations: its square over this widens the window.
+    aspiration_value_divisor = 12_000;
+
+    /// Near the fifty-move limit a stored value may ignore the draw.
+    hash_cutoff_halfmove_limit = 90;
+    /// The evaluation would reach zero at this halfmove clock.
+    fading_halfmoves = 220;
+
+    hindsight_extension_reduction = 3;
+    hindsight_reduction_margin = 90;
+
+    reverse_futility_depth = 9;
+    reverse_futility_margin = 68;
+    reverse_futility_improving = 58;
+    reverse_futility_floor = 18;
+
+    razoring_depth = 3;
+    razoring_margin = 260;
+
+    null_move_depth = 3;
+    null_move_reduction = 4;
+    null_move_depth_divisor = 3;
+    null_move_lead_divisor = 190;
+    null_move_lead_limit = 3;
+    /// From this depth a cut-off is confirmed by a search without passes, against zugzwang.
+    null_move_verify_depth = 14;
+
+    probcut_depth = 5;
+    probcut_reduction = 4;
+    probcut_margin = 190;
+    probcut_improving = 45;
+
+    internal_reduction_depth = 4;
+
+    late_move_base = 3;
+    futility_depth = 8;
+    futility_base = 90;
+    futility_margin = 85;
+    futility_history_divisor = 220;
+    history_pruning_depth = 5;
+    history_pruning_margin = 3600;
+    quiet_exchange_margin = 22;
+    noisy_exchange_margin = 95;
+    noisy_exchange_history_divisor = 64;
+    /// A capture is tried early if its exchange loses no more than its history over this.
+    good_capture_history_divisor = 80;
+
+    singular_depth = 6;
+    singular_hash_depth_margin = 3;
+    /// In sixteenths for each ply of depth.
+    singular_margin = 18;
+    double_extension_margin = 16;
+    triple_extension_margin = 90;
+
+    reduction_base = 820;
+    /// Times the logarithms of the depth and of the move's number.
+    reduction_slope = 420;
+    reduction_for_noisy = 1150;
+    reduction_for_check = 900;
+    reduction_for_pv = 850;
+    reduction_for_former_pv = 700;
+    reduction_for_cut_node = 1500;
+    reduction_for_worsening = 650;
+    reduction_for_noisy_hash_move = 750;
+    reduction_for_easy_cutoffs = 750;
+    /// A child that has failed high more often than this is easy to refute.
+    easy_cutoff_count = 2;
+    reduction_for_killer = 700;
+    reduction_history_divisor = 11;
+    reduction_per_correction = 7;
+    deeper_margin = 42;
+    shallower_margin = 8;
+
+    quiescence_futility_margin = 150;
+    quiescence_exchange_margin = 30;
+    quiescence_move_limit = 2;
+
+    bonus_per_ply = 250;
+    bonus_offset = 110;
+    bonus_limit = 2300;
+    malus_per_ply = 290;
+    malus_offset = 90;
+    malus_limit = 1900;
+    /// How strongly a change in the evaluation teaches the history of the move that made it.
+    eval_swing_factor = 6;
+    eval_swing_limit = 700;
+    /// What a move loses merely by handing over the turn.
+    eval_swing_tempo = 30;
+    /// Added to the order of a quiet move that checks.
+    check_order_bonus = 7000;
+
+    /// Out of 128, as are the next three.
+    pawn_correction_weight = 64;
+    piece_correction_weight = 44;
+    minor_correction_weight = 36;
+    sequence_correction_weight = 56;
+}

@@ -1,0 +1,180 @@
+//! Giving up on a node or a move that is very unlikely to matter.
+
+use reedswitch_chess::Move;
+use reedswitch_chess::cpu::Isa;
+
+use super::history::Arrival;
+use super::node::{Best, Candidate, Node, Task};
+use super::order::MovePicker;
+use super::params::{self as p, PLY};
+use super::Searcher;
+use crate::Bound;
+use crate::search::control::Stopped;
+use crate::value::Value;
+
+impl<I: Isa> Searcher<'_, '_, I> {
+    /// The value of a node that can be settled cheaply. Any other is left ready for its moves.
+    #[inline(always)]
+    pub(super) fn prune_node(&mut self, node: &mut Node) -> Result<Option<Value>, Stopped> {
+        let may_prune = !node.is_pv && !node.position.in_check() && !node.excluded.is_some() && !node.beta.is_decisive();
+        if may_prune {
+            if Self::is_hopeless_for_opponent(node) {
+                return Ok(Some(node.estimate.towards(node.beta)));
+            }
+            if let Some(value) = self.razor(node)? {
+                return Ok(Some(value));
+            }
+            if let Some(value) = self.try_passing(node)? {
+                return Ok(Some(value));
+            }
+        }
+        self.prepare_moves(node);
+        if Self::is_unexplored(node) {
+            node.depth -= 1;
+        }
+        if may_prune { self.try_probcut(node) } else { Ok(None) }
+    }
+
+    /// Reverse futility: so far above beta that a shallow search is unlikely to come back.
+    #[inline(always)]
+    fn is_hopeless_for_opponent(node: &Node) -> bool {
+        let margin = p::reverse_futility_margin() * node.depth
+            - p::reverse_futility_improving() * i32::from(node.is_improving)
+            + node.uncertainty / 2;
+        !node.was_pv
+            && node.depth <= p::reverse_futility_depth()
+            && node.estimate - margin.max(p::reverse_futility_floor()) >= node.beta
+    }
+
+    /// Razoring: so far below alpha that only a capture could help, and none does.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
+        if node.depth > p::razoring_depth() || node.estimate + p::razoring_margin() * node.depth > node.alpha {
+            return Ok(None);
+        }
+        let value = self.quiesce::<false>(node.position, node.alpha, node.beta, node.ply)?;
+        Ok((value <= node.alpha).then_some(value))
+    }
+
+    /// Null move: if even passing keeps us above beta, some move surely does. With only pawns left
+    /// zugzwang is too common for that.
+    #[inline(always)]
+    fn try_passing(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
+        let (position, ply) = (node.position, node.ply);
+        let is_promising = node.depth >= p::null_move_depth()
+            && node.estimate >= node.beta
+            && ply >= self.first_ply_to_pass
+            && self.frames.above(ply, 1).mv.is_some()
+            && position.officers(position.turn()).any();
+        if !is_promising {
+            return Ok(None);
+        }
+        let Some(next) = position.pass() else { return Ok(None) };
+        self.table.prefetch(next.key());
+        self.meter.tick()?;
+        let frame = self.frames.at(ply);
+        (frame.mv, frame.arrival) = (Move::NONE, Arrival::NONE);
+        self.trail.record_pass(&next, ply + 1);
+
+        let lead = ((node.estimate - node.beta) / p::null_move_lead_divisor()).min(p::null_move_lead_limit());
+        let depth = node.depth - p::null_move_reduction() - node.depth / p::null_move_depth_divisor() - lead;
+        let value = -self.search::<false>(&next, Task::test(-node.alpha, depth, ply + 1, false))?;
+        if value < node.beta {
+            return Ok(None);
+        }
+        // A mate that follows a pass proves nothing.
+        let value = if value.is_win() { node.beta } else { value };
+        if node.depth < p::null_move_verify_depth() || self.first_ply_to_pass > 0 {
+            return Ok(Some(value));
+        }
+        self.first_ply_to_pass = ply + 1 + depth.max(0) as usize * 3 / 4;
+        let verified = self.search::<false>(position, Task::test(node.beta, depth, ply, false));
+        self.first_ply_to_pass = 0;
+        Ok((verified? >= node.beta).then_some(value))
+    }
+
+    /// Internal iterative reduction: with no hash move the ordering is poor, so search shallower
+    /// now and let the next iteration profit.
+    #[inline(always)]
+    fn is_unexplored(node: &Node) -> bool {
+        (node.is_pv || node.is_cut_node) && node.depth >= p::internal_reduction_depth() && !node.entry.best.is_some()
+    }
+
+    /// `ProbCut`: a capture that beats beta by a wide margin at a small depth will beat it at full.
+    #[inline(always)]
+    fn try_probcut(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
+        let (position, ply) = (node.position, node.ply);
+        let goal = node.beta + p::probcut_margin() - p::probcut_improving() * i32::from(node.is_improving);
+        let is_known_short = node.entry.bound.is_some() && node.entry.value < goal;
+        if node.depth < p::probcut_depth() || is_known_short || goal.is_decisive() {
+            return Ok(None);
+        }
+        let depth = node.depth - p::probcut_reduction();
+        let mut picker = MovePicker::new(node.entry.best, Move::NONE);
+        picker.keep_only_noisy(position, goal - node.eval);
+        let mut next = *position;
+        while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &node.context) {
+            self.play(position, mv, ply, &mut next)?;
+            let task = Task::test(-goal + 1, depth, ply + 1, !node.is_cut_node);
+            let mut value = -self.quiesce::<false>(&next, task.alpha, task.beta, task.ply)?;
+            if value >= goal {
+                value = -self.search::<false>(&next, task)?;
+            }
+            if value >= goal {
+                self.store(node, &Best { value, mv }, Bound::Lower, depth + 1);
+                return Ok(Some(if value.is_win() { value } else { value - (goal - node.beta) }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether to skip a move. It may also tell the picker to skip the quiet moves after it.
+    #[inline(always)]
+    pub(super) fn prune_move(node: &Node, candidate: Candidate, picker: &mut MovePicker) -> bool {
+        let (position, mv) = (node.position, candidate.mv);
+        if position.officers(position.turn()).is_empty() {
+            return false;
+        }
+        if Self::has_tried_enough(node, candidate) {
+            picker.skip_quiets();
+        }
+        let threshold = if mv.is_noisy() {
+            if picker.is_at_good_noisy() {
+                return false;
+            }
+            -p::noisy_exchange_margin() * node.depth - candidate.history / p::noisy_exchange_history_divisor()
+        } else {
+            let depth = (node.depth - candidate.lateness / PLY).max(0);
+            if Self::is_futile(node, candidate, depth) || Self::has_bad_record(node, candidate) {
+                picker.skip_quiets();
+                return true;
+            }
+            // Nothing can be lost on a square that the opponent does not attack.
+            if !node.context.threats.has(mv.to()) && !node.context.threats.has(mv.from()) {
+                return false;
+            }
+            -p::quiet_exchange_margin() * depth * depth
+        };
+        !position.exchange_wins(mv, threshold)
+    }
+
+    /// Late move pruning: the ordering is good enough that a late quiet move rarely is best.
+    #[inline(always)]
+    fn has_tried_enough(node: &Node, candidate: Candidate) -> bool {
+        let patience = p::late_move_base() + node.depth * node.depth;
+        candidate.number >= if node.is_improving { patience } else { patience / 2 }
+    }
+
+    /// Futility: so far below alpha that a quiet move will not make up for it.
+    #[inline(always)]
+    fn is_futile(node: &Node, candidate: Candidate, depth: i32) -> bool {
+        let hope = p::futility_base() + p::futility_margin() * depth + candidate.history / p::futility_history_divisor();
+        !node.position.in_check() && depth <= p::futility_depth() && node.eval + hope <= node.alpha
+    }
+
+    /// History pruning: the move has failed too often in like positions.
+    #[inline(always)]
+    fn has_bad_record(node: &Node, candidate: Candidate) -> bool {
+        node.depth <= p::history_pruning_depth() && candidate.history < -p::history_pruning_margin() * node.depth
+    }
+}

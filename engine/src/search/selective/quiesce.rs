@@ -1,0 +1,109 @@
+//! Beyond the nominal depth: following captures until the position is quiet enough to evaluate.
+
+use reedswitch_chess::cpu::Isa;
+use reedswitch_chess::{Move, Position};
+
+use super::history::Context;
+use super::order::MovePicker;
+use super::{Searcher, params as p};
+use crate::Bound;
+use crate::hash::Entry;
+use crate::search::control::Stopped;
+use crate::value::Value;
+
+impl<I: Isa> Searcher<'_, '_, I> {
+    #[inline(always)]
+    pub(super) fn quiesce<const PV: bool>(&mut self, position: &Position, alpha: Value, beta: Value, ply: usize) -> Result<Value, Stopped> {
+        self.isa.run(#[inline(always)] move || self.quiesce_node::<PV>(position, alpha, beta, ply))
+    }
+
+    #[inline(always)]
+    fn quiesce_node<const PV: bool>(&mut self, position: &Position, mut alpha: Value, mut beta: Value, ply: usize) -> Result<Value, Stopped> {
+        if PV {
+            self.lines.clear(ply);
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        if let Some(value) = self.value_by_rule(position, &mut alpha, &mut beta, ply) {
+            return Ok(value);
+        }
+        let known = self.table.probe(position.key(), ply);
+        if !PV && known.settles(beta) {
+            return Ok(known.value);
+        }
+
+        // Out of check, the side to move may stand pat: it need not capture.
+        let mut found = Entry { value: Value::mated_in(ply), depth: 0, was_pv: known.was_pv, ..Entry::EMPTY };
+        if !position.in_check() {
+            found.eval = self.raw_eval(position, &known);
+            found.value = known.refine(self.corrected(position, found.eval, ply).0);
+            if found.value >= beta {
+                if known.eval == Value::NONE {
+                    self.table.store(position.key(), ply, Entry { eval: found.eval, ..Entry::EMPTY });
+                }
+                return Ok(found.value.towards(beta));
+            }
+            alpha = alpha.max(found.value);
+        }
+
+        self.quiesce_moves::<PV>(position, Self::legal_hash_move(position, &known), (alpha, beta), ply, &mut found)?;
+        found.bound = Some(if found.value >= beta { Bound::Lower } else { Bound::Upper });
+        self.table.store(position.key(), ply, found);
+        Ok(found.value)
+    }
+
+    /// Raises `found` by the captures that could matter, or by the answers to a check.
+    #[inline(always)]
+    fn quiesce_moves<const PV: bool>(
+        &mut self,
+        position: &Position,
+        hash_move: Move,
+        (mut alpha, beta): (Value, Value),
+        ply: usize,
+        found: &mut Entry,
+    ) -> Result<(), Stopped> {
+        let mut picker = MovePicker::new(hash_move, Move::NONE);
+        let mut context = Context::default();
+        if position.in_check() {
+            context = Context { threats: position.threats(), earlier: self.frames.earlier_moves(ply) };
+        } else {
+            picker.keep_only_noisy(position, -p::quiescence_exchange_margin());
+        }
+        let hope = found.value + p::quiescence_futility_margin();
+        let last_target = self.frames.above(ply, 1).mv.to();
+        let (mut searched, mut next) = (0, *position);
+
+        while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &context) {
+            if position.in_check() {
+                // One escape from mate is enough to go on with.
+                if !found.value.is_loss() && !picker.is_at_good_noisy() {
+                    break;
+                }
+            } else if mv.to() != last_target && mv.promotion().is_none() {
+                if searched >= p::quiescence_move_limit() {
+                    continue;
+                }
+                if hope <= alpha && !position.exchange_wins(mv, 1) {
+                    found.value = found.value.max(hope);
+                    continue;
+                }
+            }
+            searched += 1;
+            self.play(position, mv, ply, &mut next)?;
+            let value = -self.quiesce::<PV>(&next, -beta, -alpha, ply + 1)?;
+            found.value = found.value.max(value);
+            if value > alpha {
+                (found.best, alpha) = (mv, value);
+                if PV {
+                    self.lines.extend(ply, mv);
+                }
+                if value >= beta {
+                    break;
+                }
+            }
+            if !found.value.is_loss() {
+                picker.skip_quiets();
+            }
+        }
+        Ok(())
+    }
+}
