@@ -1,12 +1,16 @@
 //! Positions and moves as text.
 
 mod diagram;
+mod epd;
 mod fen;
 mod read_move;
 mod san;
+mod text;
 
+pub use epd::{Epd, EpdError, EpdReader};
 pub use fen::FenError;
 pub use read_move::MoveError;
+pub use text::{Line, LineError, MAX_LINE, TextError, TextLines};
 
 /// The start of some input, short and plain enough to quote in a one-line message.
 pub fn excerpt(text: &str) -> String {
