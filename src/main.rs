@@ -1,2 +1,52 @@
-//! The `reedswitch` binary.
-fn main() {}
+//! The `reedswitch` binary: engine mode, and one small module for each other command.
+
+mod bench;
+mod console;
+mod perft;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use reedswitch_engine::{Engine, Setting};
+
+/// A fast tournament chess engine that also does what the 1980s chess computers did.
+///
+/// With no command it is a UCI engine, to be loaded into a GUI such as Cute Chess or Arena.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  reedswitch --option Hash=256 --option Threads=2")]
+struct Cli {
+    /// Presets an engine option; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", global = true)]
+    options: Vec<Setting>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bench(bench::Args),
+    Perft(perft::Args),
+}
+
+fn main() -> ExitCode {
+    console::start_logging();
+    let Cli { options, command } = Cli::parse();
+    options.iter().filter_map(Setting::warning).for_each(|warning| log::warn!("{warning}"));
+    let outcome = match command {
+        None => engine_mode(&options),
+        Some(Command::Bench(args)) => bench::run(&args, options),
+        Some(Command::Perft(args)) => perft::run(&args, &options),
+    };
+    outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn engine_mode(options: &[Setting]) -> anyhow::Result<()> {
+    if io::stdin().is_terminal() {
+        let version = env!("CARGO_PKG_VERSION");
+        console::print(&format!(
+            "Reedswitch {version} is waiting for UCI. Type 'help', or 'quit' to leave."
+        ));
+    }
+    Ok(reedswitch_protocol::serve(Engine::new(options)?)?)
+}

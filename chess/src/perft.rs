@@ -15,15 +15,20 @@ impl PerftCache {
         Table::new(megabytes).map(Self)
     }
 
+    /// Whether it has any room.
+    pub fn remembers(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// [`Position::perft`], sped up by this cache.
     pub fn perft(&self, position: &Position, depth: u32) -> u64 {
         const WORTH_STORING: u32 = 3;
-        if depth < WORTH_STORING || self.0.is_empty() {
+        if depth < WORTH_STORING || !self.remembers() {
             return position.perft(depth);
         }
         let key = position.key() ^ u64::from(depth).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         // Storing the key XOR the count exposes a slot that two threads wrote at once.
-        let [check, count] = &self.0[(key % self.0.len() as u64) as usize];
+        let [check, count] = self.0.slot(key);
         let stored = count.load(Relaxed);
         if check.load(Relaxed) ^ stored == key {
             return stored;

@@ -48,7 +48,9 @@ impl Engine {
             threads: Threads::new(options.threads)?,
             options,
         };
-        settings.iter().try_for_each(|setting| engine.set(setting))?;
+        for setting in settings {
+            engine.set(setting)?.iter().for_each(|notice| log::warn!("{notice}"));
+        }
         Ok(engine)
     }
 
@@ -58,7 +60,8 @@ impl Engine {
     }
 
     /// Changes an option. Setting the value that it already has costs nothing and clears nothing.
-    pub fn set(&mut self, setting: &Setting) -> Result<(), EngineError> {
+    /// Returns what the user should be told about it.
+    pub fn set(&mut self, setting: &Setting) -> Result<Vec<String>, EngineError> {
         let mut wanted = self.options.clone();
         wanted.apply(setting);
         if wanted.threads != self.options.threads {
@@ -71,7 +74,7 @@ impl Engine {
             self.forget();
         }
         self.options = wanted;
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// Does now whatever would otherwise delay the next search.
@@ -96,7 +99,13 @@ impl Engine {
 
     /// Searches until a limit or a signal ends it, telling `listener` what it finds. The last line
     /// of rank 1 that it reports is the one that it decides on.
-    pub fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, listener: &mut dyn FnMut(Event)) -> Decision {
+    pub fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        listener: &mut dyn FnMut(Event),
+    ) -> Decision {
         let plan = Plan::new(&self.options, limits);
         log::debug!("searching {:?} with {plan:?}", game.position());
         let control = Control::new(plan, signals);

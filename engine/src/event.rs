@@ -12,7 +12,6 @@ pub type Variation = ArrayVec<Move, 240>;
 
 /// News from a running search.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// A judgement of one move.
     Line(&'a Line),

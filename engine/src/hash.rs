@@ -64,7 +64,8 @@ impl Entry {
 
     #[inline(always)]
     fn pack(self, age: u8) -> u64 {
-        let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | age << 3;
+        let flags =
+            self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | age << 3;
         u64::from(self.best.to_bits())
             | u64::from(self.value.0 as u16) << 16
             | u64::from(self.eval.0 as u16) << 32
@@ -128,7 +129,9 @@ impl HashTable {
         (self.age, self.is_touched) = (0, true);
         let buckets = &mut *self.buckets;
         match pool {
-            Some(pool) => pool.install(|| buckets.par_chunks_mut(CHUNK).for_each(bytemuck::fill_zeroes)),
+            Some(pool) => {
+                pool.install(|| buckets.par_chunks_mut(CHUNK).for_each(bytemuck::fill_zeroes))
+            }
             None => bytemuck::fill_zeroes(buckets),
         }
     }

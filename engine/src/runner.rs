@@ -57,7 +57,8 @@ impl Runner {
         let (signals, pending) = (Arc::new(Signals::default()), Arc::clone(&self.pending));
         lock(&pending).push_back(Arc::clone(&signals));
         self.queue(move |engine| {
-            let decision = engine.think(&game, &limits, &signals, &mut |event| listener.hear(event));
+            let decision =
+                engine.think(&game, &limits, &signals, &mut |event| listener.hear(event));
             lock(&pending).pop_front();
             listener.decided(decision);
         });

@@ -97,7 +97,8 @@ impl Score {
             Self::Mate(moves) => 1000 * u32::from((moves > 0) == (sign > 0)),
             Self::Centipawns(centipawns) => {
                 let value = f64::from(sign * centipawns) * WinModel::units_per_centipawn(position);
-                (1000.0 * WinModel::FITTED.chance(value, WinModel::fullness(position))).round() as u32
+                (1000.0 * WinModel::FITTED.chance(value, WinModel::fullness(position))).round()
+                    as u32
             }
         };
         let (wins, losses) = (per_mille(1), per_mille(-1));

@@ -20,14 +20,19 @@ pub(crate) struct Threads {
 impl Threads {
     pub(crate) fn new(count: usize) -> Result<Self, EngineError> {
         let refused = |cause: String| EngineError::Threads { count, cause };
-        let memory = || bytemuck::try_zeroed_box().map_err(|()| refused("out of memory".to_owned()));
+        let memory =
+            || bytemuck::try_zeroed_box().map_err(|()| refused("out of memory".to_owned()));
         let helpers = (1..count).map(|_| memory().map(Mutex::new)).collect::<Result<_, _>>()?;
         let builder = ThreadPoolBuilder::new()
             .num_threads(count - 1)
             .stack_size(STACK_BYTES)
             .thread_name(|index| format!("helper {index}"));
         let pool = (count > 1).then(|| builder.build()).transpose();
-        Ok(Self { own: memory()?, helpers, pool: pool.map_err(|error| refused(error.to_string()))? })
+        Ok(Self {
+            own: memory()?,
+            helpers,
+            pool: pool.map_err(|error| refused(error.to_string()))?,
+        })
     }
 
     pub(crate) fn pool(&self) -> Option<&ThreadPool> {
@@ -42,14 +47,20 @@ impl Threads {
 
     /// Runs `main` on this thread and `helper` on each of the others, all at once, and returns
     /// what the helpers return.
-    pub(crate) fn run<R: Send>(&mut self, main: impl FnOnce(&mut Memory), helper: impl Fn(&mut Memory) -> R + Sync) -> Vec<R> {
+    pub(crate) fn run<R: Send>(
+        &mut self,
+        main: impl FnOnce(&mut Memory),
+        helper: impl Fn(&mut Memory) -> R + Sync,
+    ) -> Vec<R> {
         let Self { own, helpers, pool } = self;
         let results = Mutex::new(Vec::new());
         if let Some(pool) = pool {
             // A broadcast gives each thread one job; plain spawns could queue behind an endless one.
             pool.in_place_scope(|scope| {
                 scope.spawn_broadcast(|_, thread| {
-                    let result = helper(&mut helpers[thread.index()].lock().unwrap_or_else(PoisonError::into_inner));
+                    let result = helper(
+                        &mut helpers[thread.index()].lock().unwrap_or_else(PoisonError::into_inner),
+                    );
                     results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
                 });
                 main(own);

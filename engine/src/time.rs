@@ -36,7 +36,8 @@ impl Allowance {
         let pool = (usable + gain_per_move * f64::from(moves - 1)).max(usable / 4.0);
         let share = pool / f64::from(moves) * if may_ponder { PONDER_BONUS } else { 1.0 };
         // An increment arrives after the move, so only what is on the clock bounds the deadline.
-        let deadline = (share * LONGEST_IN_SHARES).min(usable * LARGEST_PART[usize::from(moves == 1)]);
+        let deadline =
+            (share * LONGEST_IN_SHARES).min(usable * LARGEST_PART[usize::from(moves == 1)]);
         Self {
             target: Duration::from_secs_f64((share * TARGET_SHARE).min(deadline)),
             deadline: Duration::from_secs_f64(deadline),

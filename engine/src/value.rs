@@ -75,7 +75,11 @@ impl Value {
     /// Halfway to another value. A margin that a shallow search found is only half believed.
     #[inline(always)]
     pub(crate) fn towards(self, other: Self) -> Self {
-        if self.is_decisive() || other.is_decisive() { self } else { Self(self.0.midpoint(other.0)) }
+        if self.is_decisive() || other.is_decisive() {
+            self
+        } else {
+            Self(self.0.midpoint(other.0))
+        }
     }
 }
 

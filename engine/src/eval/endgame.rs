@@ -32,7 +32,8 @@ fn on_both_colours(squares: Bitboard) -> bool {
 /// Whether a side's officers can force mate on a bare king.
 #[inline(always)]
 fn can_force_mate(position: &Position, color: Color) -> bool {
-    let (bishops, knights) = (position.pieces(color, Kind::Bishop), position.pieces(color, Kind::Knight));
+    let (bishops, knights) =
+        (position.pieces(color, Kind::Bishop), position.pieces(color, Kind::Knight));
     (position.straight_sliders() & position.side(color)).any()
         || on_both_colours(bishops)
         || (bishops.any() && knights.any())
@@ -85,7 +86,8 @@ fn has_only_helpless_rook_pawns(position: &Position, color: Color) -> bool {
 /// The side that can force mate on a bare king.
 #[inline(always)]
 pub(super) fn hunter(position: &Position) -> Option<Color> {
-    let hunts = |&color: &Color| !position.side(!color).several() && can_force_mate(position, color);
+    let hunts =
+        |&color: &Color| !position.side(!color).several() && can_force_mate(position, color);
     Color::ALL.into_iter().find(hunts)
 }
 

@@ -18,7 +18,8 @@ impl Tally for ByTerm {
 fn row(heading: &str, [white, black]: [Pair; 2]) -> String {
     let mut lead = white;
     lead += black * -1;
-    let cells = [white, black, lead].map(|pair| format!("{:7}{:7}", pair.middlegame(), pair.endgame()));
+    let cells =
+        [white, black, lead].map(|pair| format!("{:7}{:7}", pair.middlegame(), pair.endgame()));
     format!("{heading:13}|{}", cells.join(" |"))
 }
 
@@ -28,7 +29,9 @@ pub fn explain(position: &Position) -> Vec<String> {
     terms::tally_all(position, &mut by_term);
     let sum = |terms: &[(Term, &str, usize, usize)]| {
         let mut sum = [Pair::default(); 2];
-        for (&(term, ..), color) in terms.iter().flat_map(|term| Color::ALL.map(|color| (term, color))) {
+        for (&(term, ..), color) in
+            terms.iter().flat_map(|term| Color::ALL.map(|color| (term, color)))
+        {
             sum[color] += by_term.0[term as usize][color];
         }
         sum
@@ -48,7 +51,11 @@ pub fn explain(position: &Position) -> Vec<String> {
         format!("A bare king: the terms give way to driving it to the edge. Value {}", value.0)
     } else {
         let (phase, share) = (phase(position), endgame::winnability(position, leader));
-        format!("Phase {phase}/{FULL_PHASE}, winnable {share}/{}, value {}", endgame::FULLY_WINNABLE, value.0)
+        format!(
+            "Phase {phase}/{FULL_PHASE}, winnable {share}/{}, value {}",
+            endgame::FULLY_WINNABLE,
+            value.0
+        )
     });
     let score = Score::from_value(value, WinModel::units_per_centipawn(position));
     lines.push(format!("Evaluation: {score} for White"));

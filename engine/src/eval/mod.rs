@@ -103,14 +103,19 @@ pub(crate) mod tests {
         let mut rng = fastrand::Rng::with_seed(1983);
         let mut positions = Vec::new();
         for _ in 0..games {
-            let step = |position: &Position| rng.choice(position.legal_moves().to_vec()).map(|mv| position.play(mv));
+            let step = |position: &Position| {
+                rng.choice(position.legal_moves().to_vec()).map(|mv| position.play(mv))
+            };
             positions.extend(std::iter::successors(Some(Position::default()), step).take(300));
         }
         positions
     }
 
     fn transformed(position: &Position, swap_colors: bool) -> Position {
-        let flip = |piece: Piece| Piece { color: if swap_colors { !piece.color } else { piece.color }, ..piece };
+        let flip = |piece: Piece| Piece {
+            color: if swap_colors { !piece.color } else { piece.color },
+            ..piece
+        };
         let source = |index| Square::from_index(index ^ if swap_colors { 56 } else { 7 });
         let board = std::array::from_fn(|index| position.piece_on(source(index)).map(flip));
         let turn = if swap_colors { !position.turn() } else { position.turn() };

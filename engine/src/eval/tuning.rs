@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use reedswitch_chess::{Color, Position};
+use reedswitch_chess::{Color, Kind, Position};
 
 use super::terms::{self, TERMS, Tally, Term, WEIGHT_COUNT};
 use super::{FULL_PHASE, endgame, phase, weights::WEIGHTS};
@@ -36,7 +36,8 @@ impl Features {
         }
         let mut counts = Counts([0; WEIGHT_COUNT]);
         terms::tally_all(position, &mut counts);
-        let share = |color| endgame::winnability(position, color) as f32 / endgame::FULLY_WINNABLE as f32;
+        let share =
+            |color| endgame::winnability(position, color) as f32 / endgame::FULLY_WINNABLE as f32;
         Some(Self {
             counts: (0..).zip(counts.0).filter(|&(_, count)| count != 0).collect(),
             phase: phase(position) as f32 / FULL_PHASE as f32,
@@ -48,6 +49,15 @@ impl Features {
 /// The built-in weights, middlegame and endgame.
 pub fn weights() -> Vec<[f32; 2]> {
     WEIGHTS.iter().map(|pair| [pair.middlegame() as f32, pair.endgame() as f32]).collect()
+}
+
+/// What to believe of each weight without evidence: the traditional piece values, and nothing else.
+pub fn priors() -> Vec<[f32; 2]> {
+    let mut priors = vec![[0.0; 2]; WEIGHT_COUNT];
+    for &kind in &Kind::ALL[..Kind::King as usize] {
+        priors[Term::Material.offset() + kind as usize] = [kind.value() as f32; 2];
+    }
+    priors
 }
 
 /// The text of `engine/src/eval/weights.rs` for these weights.
@@ -62,7 +72,9 @@ pub fn source(weights: &[[f32; 2]]) -> String {
         let _ = writeln!(text, "    // {term:?}");
         let table = weights[term.offset()..][..rows * columns].chunks(columns);
         for line in table.flat_map(|row| row.chunks(PER_LINE)) {
-            let pair = |weight: &[f32; 2]| format!("p({:4},{:4}),", weight[0].round() as i32, weight[1].round() as i32);
+            let pair = |weight: &[f32; 2]| {
+                format!("p({:4},{:4}),", weight[0].round() as i32, weight[1].round() as i32)
+            };
             let _ = writeln!(text, "    {}", line.iter().map(pair).collect::<Vec<_>>().join(" "));
         }
     }

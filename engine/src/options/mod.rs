@@ -48,6 +48,12 @@ impl Options {
         &self.chosen
     }
 
+    /// The present setting of the option with this exact name.
+    pub fn get(&self, name: &str) -> Option<Setting> {
+        let chosen = self.chosen.iter().find(|setting| setting.name() == name).cloned();
+        chosen.or_else(|| Some(OPTIONS.iter().find(|spec| spec.name == name)?.default_setting()))
+    }
+
     /// `UCI_Chess960`.
     pub fn chess960(&self) -> bool {
         self.chess960

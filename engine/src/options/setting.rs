@@ -70,9 +70,11 @@ impl OptionSpec {
                 (setting.text, setting.number) = (is_on.to_string(), is_on.into());
             }
             OptionKind::Spin { min, max, .. } => {
-                let asked = read_integer(value).ok_or_else(|| format!("it is a whole number from {min} to {max}"))?;
+                let asked = read_integer(value)
+                    .ok_or_else(|| format!("it is a whole number from {min} to {max}"))?;
                 setting.number = asked.clamp(min, max);
-                (setting.text, setting.was_clamped) = (setting.number.to_string(), setting.number != asked);
+                (setting.text, setting.was_clamped) =
+                    (setting.number.to_string(), setting.number != asked);
             }
             OptionKind::Combo { values } => {
                 let index = values.iter().position(|known| known.eq_ignore_ascii_case(value));
@@ -81,7 +83,10 @@ impl OptionSpec {
             }
             OptionKind::Text { .. } => {
                 // Windows's "Copy as path" adds the quotes.
-                let bare = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+                let bare = value
+                    .strip_prefix('"')
+                    .and_then(|rest| rest.strip_suffix('"'))
+                    .unwrap_or(value);
                 setting.text = if bare == EMPTY { String::new() } else { bare.to_owned() };
             }
         }
@@ -106,7 +111,8 @@ impl Setting {
         let wanted = letters(name);
         let spec = OPTIONS.iter().find(|spec| letters(spec.name) == wanted);
         let spec = spec.ok_or_else(|| OptionError::Unknown(excerpt(name.trim())))?;
-        let refuse = |cause| OptionError::BadValue { name: spec.name, value: excerpt(value.trim()), cause };
+        let refuse =
+            |cause| OptionError::BadValue { name: spec.name, value: excerpt(value.trim()), cause };
         spec.read(value.trim()).map_err(refuse)
     }
 
@@ -123,7 +129,8 @@ impl Setting {
     /// What to tell the user if the value had to be clamped.
     pub fn warning(&self) -> Option<String> {
         let OptionKind::Spin { min, max, .. } = self.spec.kind else { return None };
-        self.was_clamped.then(|| format!("{} runs from {min} to {max}; using {}", self.name(), self.text))
+        self.was_clamped
+            .then(|| format!("{} runs from {min} to {max}; using {}", self.name(), self.text))
     }
 
     pub(super) fn store(&self, options: &mut Options) {
@@ -131,7 +138,9 @@ impl Setting {
             Store::Nothing => {}
             Store::Flag(store) => store(options, self.number != 0),
             Store::Number(store) => store(options, self.number),
-            Store::Path(store) => store(options, (!self.text.is_empty()).then(|| self.text.clone().into())),
+            Store::Path(store) => {
+                store(options, (!self.text.is_empty()).then(|| self.text.clone().into()))
+            }
         }
     }
 }

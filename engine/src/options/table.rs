@@ -22,11 +22,21 @@ pub struct OptionSpec {
 #[allow(missing_docs)]
 pub enum OptionKind {
     Button,
-    Check { default: bool },
-    Spin { default: i64, min: i64, max: i64 },
+    Check {
+        default: bool,
+    },
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+    },
     /// The first value is the default.
-    Combo { values: &'static [&'static str] },
-    Text { default: &'static str },
+    Combo {
+        values: &'static [&'static str],
+    },
+    Text {
+        default: &'static str,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +54,19 @@ const fn check(name: Text, default: bool, store: fn(&mut Options, bool), help: T
     OptionSpec { name, kind: OptionKind::Check { default }, help, store: Store::Flag(store) }
 }
 
-const fn spin(name: Text, default: i64, [min, max]: [i64; 2], store: fn(&mut Options, i64), help: Text) -> OptionSpec {
-    OptionSpec { name, kind: OptionKind::Spin { default, min, max }, help, store: Store::Number(store) }
+const fn spin(
+    name: Text,
+    default: i64,
+    [min, max]: [i64; 2],
+    store: fn(&mut Options, i64),
+    help: Text,
+) -> OptionSpec {
+    OptionSpec {
+        name,
+        kind: OptionKind::Spin { default, min, max },
+        help,
+        store: Store::Number(store),
+    }
 }
 
 const fn path(name: Text, store: fn(&mut Options, Option<PathBuf>), help: Text) -> OptionSpec {

@@ -57,7 +57,8 @@ impl<'a> Control<'a> {
     /// Whether to start no further iteration, given that this move deserves `effort` times the
     /// target. Time spent pondering counts as thought.
     pub(crate) fn has_thought_enough(&self, effort: f64) -> bool {
-        let is_due = self.plan.target.is_some_and(|target| self.elapsed() >= target.mul_f64(effort));
+        let is_due =
+            self.plan.target.is_some_and(|target| self.elapsed() >= target.mul_f64(effort));
         self.is_overdue.store(is_due, Relaxed);
         (is_due && !self.holds_move_back()) || self.nodes() >= self.plan.soft_nodes
     }
@@ -76,7 +77,8 @@ impl<'a> Control<'a> {
 
     pub(crate) fn must_stop(&self) -> bool {
         let is_out_of_time = |deadline| {
-            self.time_on_clock().is_some_and(|used| used >= deadline || self.is_overdue.load(Relaxed))
+            self.time_on_clock()
+                .is_some_and(|used| used >= deadline || self.is_overdue.load(Relaxed))
         };
         self.halted.load(Relaxed)
             || self.signals.is_stopped(self.holds_move_back())

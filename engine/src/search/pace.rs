@@ -35,17 +35,21 @@ impl Pace {
         self.usual_value = Some(best.value.towards(usual_value));
 
         let mate = best.value.plies_to_mate().map(|plies| plies as u32);
-        let is_wanted_mate = mate.zip(control.plan.mate).is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves);
-        let is_obvious = moves.len() == 1 || mate.is_some_and(|plies| best.depth >= plies + MATE_CONFIRMATION);
+        let is_wanted_mate =
+            mate.zip(control.plan.mate).is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves);
+        let is_obvious =
+            moves.len() == 1 || mate.is_some_and(|plies| best.depth >= plies + MATE_CONFIRMATION);
         let effort = if is_obvious {
             0.0
         } else if best.depth < TRUSTED_DEPTH {
             1.0
         } else {
-            let share = best.nodes as f64 / moves.iter().map(|mv| mv.nodes).sum::<u64>().max(1) as f64;
+            let share =
+                best.nodes as f64 / moves.iter().map(|mv| mv.nodes).sum::<u64>().max(1) as f64;
             BY_STABILITY[self.stability.min(BY_STABILITY.len() - 1)]
                 * (BY_SHARE.0 - BY_SHARE.1 * share)
-                * (1.0 + BY_FALL.0 * f64::from(usual_value - best.value)).clamp(BY_FALL.1, BY_FALL.2)
+                * (1.0 + BY_FALL.0 * f64::from(usual_value - best.value))
+                    .clamp(BY_FALL.1, BY_FALL.2)
         };
         (is_wanted_mate && best.value.is_win()) || control.has_thought_enough(effort)
     }

@@ -25,7 +25,11 @@ pub(crate) struct Reporter<'a> {
 }
 
 impl<'a> Reporter<'a> {
-    pub(crate) fn new(game: &'a Game, control: &'a Control<'a>, listener: &'a mut dyn FnMut(Event)) -> Self {
+    pub(crate) fn new(
+        game: &'a Game,
+        control: &'a Control<'a>,
+        listener: &'a mut dyn FnMut(Event),
+    ) -> Self {
         Self { game, control, listener, reported_at: None }
     }
 
@@ -42,7 +46,9 @@ impl<'a> Reporter<'a> {
     /// Reports the lines that the plan asks for, as far as they have been searched.
     pub(crate) fn best_lines(&mut self, moves: &RootMoves, hash_full: u32) {
         let wanted = moves.iter().take(self.control.plan.lines).enumerate();
-        for (index, root_move) in wanted.filter(|(index, root_move)| *index == 0 || root_move.depth > 0) {
+        for (index, root_move) in
+            wanted.filter(|(index, root_move)| *index == 0 || root_move.depth > 0)
+        {
             let line = self.line(root_move, index + 1, hash_full);
             (self.listener)(Event::Line(&line));
         }
@@ -89,12 +95,19 @@ impl<'a> Reporter<'a> {
         let (moves, ends_in_mate) = self.playable_part(root_move);
         // A mate that the line does not show to the end is known only as a limit.
         let bound = match value.plies_to_mate() {
-            Some(plies) if root_move.bound == Bound::Exact && !(ends_in_mate && moves.len() == plies) => {
-                if value.is_win() { Bound::Lower } else { Bound::Upper }
+            Some(plies)
+                if root_move.bound == Bound::Exact && !(ends_in_mate && moves.len() == plies) =>
+            {
+                if value.is_win() {
+                    Bound::Lower
+                } else {
+                    Bound::Upper
+                }
             }
             _ => root_move.bound,
         };
-        let (depth, selective_depth) = (root_move.depth, root_move.selective_depth.max(root_move.depth));
+        let (depth, selective_depth) =
+            (root_move.depth, root_move.selective_depth.max(root_move.depth));
         Line { rank, depth, selective_depth, bound, moves, hash_full, ..self.bare_line(value) }
     }
 
@@ -107,7 +120,9 @@ impl<'a> Reporter<'a> {
             position.make(mv);
             moves.push(mv);
             trail.record(&position, moves.len());
-            if trail.is_threefold(moves.len()) || usize::from(position.halfmove_clock()) >= FIFTY_MOVES {
+            if trail.is_threefold(moves.len())
+                || usize::from(position.halfmove_clock()) >= FIFTY_MOVES
+            {
                 break;
             }
         }

@@ -39,7 +39,8 @@ impl Trail {
         let past = &past[past.len().saturating_sub(Self::ROOT + 1)..];
         let mut steps = [Step::default(); _];
         for (index, position) in past.iter().enumerate() {
-            let is_second_time = past[..index].iter().any(|earlier| earlier.key() == position.key());
+            let is_second_time =
+                past[..index].iter().any(|earlier| earlier.key() == position.key());
             steps[Self::ROOT + 1 + index - past.len()] =
                 Step { is_second_time, ..Step::new(position, index) };
         }
@@ -89,10 +90,13 @@ impl Trail {
             let earlier = &self.steps[index - back];
             let moved = earlier.sides[us] ^ position.side(us);
             if earlier.sides[!us] == position.side(!us) && moved.len() == 2 {
-                let (from, to) = ((moved & position.side(us)).first(), (moved & earlier.sides[us]).first());
+                let (from, to) =
+                    ((moved & position.side(us)).first(), (moved & earlier.sides[us]).first());
                 if position.key_after(from, to) == earlier.key
                     && (back < ply || earlier.is_second_time)
-                    && position.kind_on(from).is_some_and(|kind| attacks::of(us, kind, from, position.occupied()).has(to))
+                    && position.kind_on(from).is_some_and(|kind| {
+                        attacks::of(us, kind, from, position.occupied()).has(to)
+                    })
                 {
                     return true;
                 }

@@ -8,7 +8,11 @@ use super::{Reach, Tally, Term, from_edge, orientation};
 #[inline(always)]
 pub(super) fn tally_cover(position: &Position, us: Color, tally: &mut impl Tally) {
     let king = position.king(us);
-    tally.one(us, Term::Placement, 64 * Kind::King as usize + (king.index() ^ orientation(position, us)));
+    tally.one(
+        us,
+        Term::Placement,
+        64 * Kind::King as usize + (king.index() ^ orientation(position, us)),
+    );
 
     let not_behind = !Bitboard::rank(Color::White, king.rank()).span(!us);
     let centre = king.file().clamp(1, 6);
@@ -20,7 +24,11 @@ pub(super) fn tally_cover(position: &Position, us: Color, tally: &mut impl Tally
             if pawns.any() { square.relative_to(us).rank() } else { 0 }
         };
         let (shield, stormer, edge) = (nearest(us), nearest(!us), from_edge(file));
-        tally.one(us, Term::Shelter, Term::Shelter.at(edge + 4 * usize::from(file == king.file()), shield));
+        tally.one(
+            us,
+            Term::Shelter,
+            Term::Shelter.at(edge + 4 * usize::from(file == king.file()), shield),
+        );
         let is_blocked = shield != 0 && stormer == shield + 1;
         tally.one(us, Term::Storm, Term::Storm.at(if is_blocked { 4 } else { edge }, stormer));
     }
@@ -28,12 +36,19 @@ pub(super) fn tally_cover(position: &Position, us: Color, tally: &mut impl Tally
 
 /// Counts our attack on the enemy king.
 #[inline(always)]
-pub(super) fn tally_attack(position: &Position, us: Color, ours: &Reach, theirs: &Reach, tally: &mut impl Tally) {
+pub(super) fn tally_attack(
+    position: &Position,
+    us: Color,
+    ours: &Reach,
+    theirs: &Reach,
+    tally: &mut impl Tally,
+) {
     let (king, occupied) = (position.king(!us), position.occupied());
     let has_queen = usize::from(position.pieces(us, Kind::Queen).any());
     let attackers = ours.zone_attackers.min(5);
     // Defended once at most, and then by a man too valuable to stand its ground.
-    let weak = ours.all & !theirs.twice & (!theirs.all | theirs.by[Kind::King] | theirs.by[Kind::Queen]);
+    let weak =
+        ours.all & !theirs.twice & (!theirs.all | theirs.by[Kind::King] | theirs.by[Kind::Queen]);
     let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
     let exposure = ((diagonal | straight) & !position.side(!us)).len() / 2;
     for (term, count) in [
@@ -51,7 +66,12 @@ pub(super) fn tally_attack(position: &Position, us: Color, ours: &Reach, theirs:
         let checks = squares & ours.by[officer + 1] & !position.side(us);
         let pressure = i32::from((checks & safe).any()) * attackers as i32;
         tally.each(us, Term::SafeCheck, Term::SafeCheck.at(to_move, officer), checks & safe);
-        tally.add(us, Term::SafeCheckPressure, Term::SafeCheckPressure.at(has_queen, officer), pressure);
+        tally.add(
+            us,
+            Term::SafeCheckPressure,
+            Term::SafeCheckPressure.at(has_queen, officer),
+            pressure,
+        );
         tally.each(us, Term::UnsafeCheck, officer, checks & !safe);
     }
 }

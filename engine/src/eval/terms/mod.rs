@@ -163,7 +163,8 @@ struct Reach {
 impl Reach {
     #[inline(always)]
     fn of_king_and_pawns(position: &Position, color: Color) -> Self {
-        let (king, ahead) = (position.king(color), position.pieces(color, Kind::Pawn).forward(color));
+        let (king, ahead) =
+            (position.king(color), position.pieces(color, Kind::Pawn).forward(color));
         let (by_pawns, by_king) = (ahead.beside(), attacks::king(king));
         let mut by = [Bitboard::EMPTY; 6];
         (by[Kind::Pawn], by[Kind::King]) = (by_pawns, by_king);
@@ -215,7 +216,11 @@ pub(super) fn tally_the_rest(position: &Position, passed: Bitboard, tally: &mut 
     tally_contact(position, Color::White, passed, &white, &black, tally);
     tally_contact(position, Color::Black, passed, &black, &white, tally);
     for square in position.pinned() {
-        tally.one(position.turn(), Term::Pinned, position.kind_on(square).map_or(0, |kind| kind as usize));
+        tally.one(
+            position.turn(),
+            Term::Pinned,
+            position.kind_on(square).map_or(0, |kind| kind as usize),
+        );
     }
     tally.one(position.turn(), Term::Tempo, 0);
 }

@@ -6,7 +6,13 @@ use super::{Reach, Tally, Term, orientation};
 
 /// Counts one side's officers and adds their attacks to `ours`.
 #[inline(always)]
-pub(super) fn tally(position: &Position, us: Color, ours: &mut Reach, theirs: &Reach, tally: &mut impl Tally) {
+pub(super) fn tally(
+    position: &Position,
+    us: Color,
+    ours: &mut Reach,
+    theirs: &Reach,
+    tally: &mut impl Tally,
+) {
     let (pawns, occupied) = (position.pieces(us, Kind::Pawn), position.occupied());
     let blocked_pawns = pawns & occupied.forward(!us);
     let area = !(theirs.by[Kind::Pawn] | blocked_pawns | position.pieces(us, Kind::King));
@@ -19,12 +25,21 @@ pub(super) fn tally(position: &Position, us: Color, ours: &mut Reach, theirs: &R
         ($kind:expr, $mobility:expr, $blockers:expr) => {
             let (men, officer) = (position.pieces(us, $kind), $kind as usize - 1);
             tally.each(us, Term::Material, $kind as usize, men);
-            tally.add(us, Term::OfficerWithPawns, officer, men.len() as i32 * (pawns.len() as i32 - 5));
+            tally.add(
+                us,
+                Term::OfficerWithPawns,
+                officer,
+                men.len() as i32 * (pawns.len() as i32 - 5),
+            );
             for square in men {
                 let attacked = attacks::of(us, $kind, square, $blockers);
                 ours.include($kind, attacked);
                 ours.zone_attackers += usize::from((attacked & theirs.king_zone).any());
-                tally.one(us, Term::Placement, 64 * $kind as usize + (square.index() ^ orientation));
+                tally.one(
+                    us,
+                    Term::Placement,
+                    64 * $kind as usize + (square.index() ^ orientation),
+                );
                 tally.one(us, $mobility, (attacked & area).len());
                 tally.each(us, Term::ZoneAttack, officer, attacked & theirs.king_zone);
             }
@@ -41,9 +56,15 @@ pub(super) fn tally(position: &Position, us: Color, ours: &mut Reach, theirs: &R
     let outposts = forward_ranks & ours.by[Kind::Pawn] & !ever_attacked;
     tally.each(us, Term::Outpost, 0, knights & outposts);
     tally.each(us, Term::Outpost, 1, bishops & outposts);
-    tally.each(us, Term::MinorBehindPawn, 0, (knights | bishops) & position.kind(Kind::Pawn).forward(!us));
+    tally.each(
+        us,
+        Term::MinorBehindPawn,
+        0,
+        (knights | bishops) & position.kind(Kind::Pawn).forward(!us),
+    );
 
-    let if_held = |colour: Bitboard| if (bishops & colour).any() { colour } else { Bitboard::EMPTY };
+    let if_held =
+        |colour: Bitboard| if (bishops & colour).any() { colour } else { Bitboard::EMPTY };
     let bishop_colours = if_held(Bitboard::DARK) | if_held(!Bitboard::DARK);
     tally.add(us, Term::BishopPair, 0, i32::from(bishop_colours == Bitboard::FULL));
     tally.each(us, Term::BishopPawns, 0, pawns & bishop_colours);

@@ -12,7 +12,12 @@ fn advanced(pawns: Bitboard, us: Color) -> Bitboard {
 }
 
 #[inline(always)]
-pub(super) fn tally_kings(position: &Position, us: Color, passed: Bitboard, tally: &mut impl Tally) {
+pub(super) fn tally_kings(
+    position: &Position,
+    us: Color,
+    passed: Bitboard,
+    tally: &mut impl Tally,
+) {
     for square in advanced(passed, us) {
         let row = square.relative_to(us).rank() - FIRST_RANK;
         for (term, color) in [(Term::PassedOwnKing, us), (Term::PassedEnemyKing, !us)] {

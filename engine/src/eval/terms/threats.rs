@@ -5,7 +5,13 @@ use reedswitch_chess::{Bitboard, Color, Kind, Position, attacks};
 use super::{Reach, Tally, Term};
 
 #[inline(always)]
-pub(super) fn tally(position: &Position, us: Color, ours: &Reach, theirs: &Reach, tally: &mut impl Tally) {
+pub(super) fn tally(
+    position: &Position,
+    us: Color,
+    ours: &Reach,
+    theirs: &Reach,
+    tally: &mut impl Tally,
+) {
     let (occupied, officers) = (position.occupied(), position.officers(!us));
     let firmly_held = theirs.by[Kind::Pawn] | (theirs.twice & !ours.twice);
     let prey = position.side(!us) & !position.kind(Kind::King);
@@ -20,7 +26,11 @@ pub(super) fn tally(position: &Position, us: Color, ours: &Reach, theirs: &Reach
         (Term::Hanging, prey & ours.all & !theirs.all),
     ] {
         for square in victims {
-            tally.one(us, term, term.at(to_move, position.kind_on(square).map_or(0, |kind| kind as usize)));
+            tally.one(
+                us,
+                term,
+                term.at(to_move, position.kind_on(square).map_or(0, |kind| kind as usize)),
+            );
         }
     }
     tally.each(us, Term::Restriction, 0, ours.all & theirs.all & !firmly_held);
@@ -35,7 +45,12 @@ pub(super) fn tally(position: &Position, us: Color, ours: &Reach, theirs: &Reach
         let (queen, safe) = (queens.first(), !firmly_held & !position.side(us));
         let by_bishop = attacks::bishop(queen, occupied) & ours.by[Kind::Bishop];
         let by_rook = attacks::rook(queen, occupied) & ours.by[Kind::Rook];
-        tally.each(us, Term::QueenHarassment, 0, attacks::knight(queen) & ours.by[Kind::Knight] & safe);
+        tally.each(
+            us,
+            Term::QueenHarassment,
+            0,
+            attacks::knight(queen) & ours.by[Kind::Knight] & safe,
+        );
         tally.each(us, Term::QueenHarassment, 1, by_bishop & safe & ours.twice);
         tally.each(us, Term::QueenHarassment, 2, by_rook & safe & ours.twice);
     }

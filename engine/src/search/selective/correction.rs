@@ -24,8 +24,10 @@ impl Likeness {
     #[inline(always)]
     pub(super) fn of(position: &Position, [last, before]: [Arrival; 2]) -> Self {
         let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let minors = position.kind(Kind::Knight) | position.kind(Kind::Bishop) | position.kind(Kind::King);
-        let index = |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as usize + position.turn() as usize;
+        let minors =
+            position.kind(Kind::Knight) | position.kind(Kind::Bishop) | position.kind(Kind::King);
+        let index =
+            |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as usize + position.turn() as usize;
         Self([
             index(position.pawn_key()),
             index(position.piece_key(Color::White)),

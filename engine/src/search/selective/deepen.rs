@@ -75,13 +75,18 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let expected = self.root_moves[self.settled].value;
         let (mut alpha, mut beta) = (-Value::INFINITE, Value::INFINITE);
         let mut width = p::aspiration_window() + expected.0.pow(2) / p::aspiration_value_divisor();
-        let below = |value: Value, width: i32| if (value - width).is_decisive() { -Value::INFINITE } else { value - width };
+        let below = |value: Value, width: i32| {
+            if (value - width).is_decisive() { -Value::INFINITE } else { value - width }
+        };
         if self.root_depth >= p::aspiration_depth() && !expected.is_decisive() {
             (alpha, beta) = (below(expected, width), -below(-expected, width));
         }
         let mut depth = self.root_depth;
         loop {
-            let value = self.search::<true>(position, Task { alpha, beta, depth, ply: 0, is_cut_node: false })?;
+            let value = self.search::<true>(
+                position,
+                Task { alpha, beta, depth, ply: 0, is_cut_node: false },
+            )?;
             match Bound::of(value, alpha, beta) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
@@ -91,8 +96,14 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 Bound::Lower => {
                     // A move that fails high is nearly always good; confirming it may cost less.
                     beta = -below(-value, width);
-                    depth = if value.is_decisive() { self.root_depth } else { (depth - 1).max(self.root_depth - 3).max(1) };
-                    if self.reporter.as_ref().is_some_and(|reporter| reporter.is_chatty()) && self.settled == 0 {
+                    depth = if value.is_decisive() {
+                        self.root_depth
+                    } else {
+                        (depth - 1).max(self.root_depth - 3).max(1)
+                    };
+                    if self.reporter.as_ref().is_some_and(|reporter| reporter.is_chatty())
+                        && self.settled == 0
+                    {
                         self.report();
                     }
                 }

@@ -21,7 +21,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// Singular extension: searches the other moves against a bar just under the hash move's value.
     /// Gives the plies to add to the hash move, or the node's value if another move beats beta too.
     #[inline(always)]
-    pub(super) fn test_singularity(&mut self, node: &Node) -> Result<ControlFlow<Value, i32>, Stopped> {
+    pub(super) fn test_singularity(
+        &mut self,
+        node: &Node,
+    ) -> Result<ControlFlow<Value, i32>, Stopped> {
         let entry = &node.entry;
         let is_worth_testing = node.depth >= p::singular_depth()
             && entry.best.is_some()
@@ -43,7 +46,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
         Ok(if others < bar {
             let is_double = !node.is_pv && bar - others > p::double_extension_margin();
-            let is_triple = is_double && !entry.best.is_noisy() && bar - others > p::triple_extension_margin();
+            let is_triple =
+                is_double && !entry.best.is_noisy() && bar - others > p::triple_extension_margin();
             Continue(1 + i32::from(is_double) + i32::from(is_triple))
         } else if others >= node.beta && !node.is_pv && !others.is_decisive() {
             // Multi-cut: two moves beat beta, so one of them will at full depth.
@@ -61,7 +65,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     pub(super) fn tactical_extension(&self, node: &Node, mv: Move, next: &Position) -> i32 {
         let is_sound_check = || {
-            next.in_check() && node.depth < p::singular_depth() && (node.is_pv || mv == node.entry.best)
+            next.in_check()
+                && node.depth < p::singular_depth()
+                && (node.is_pv || mv == node.entry.best)
                 && node.position.exchange_wins(mv, 0)
         };
         let is_recapture = || {

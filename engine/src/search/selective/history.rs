@@ -76,8 +76,10 @@ fn quiet_index(threats: Bitboard, mv: Move) -> (usize, usize) {
 impl History {
     #[inline(always)]
     pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let ((danger, squares), arrival) = (quiet_index(context.threats, mv), Arrival::of(position, mv));
-        let after = |back: usize| i32::from(self.sequel[context.earlier[back].index()][arrival.index()]);
+        let ((danger, squares), arrival) =
+            (quiet_index(context.threats, mv), Arrival::of(position, mv));
+        let after =
+            |back: usize| i32::from(self.sequel[context.earlier[back].index()][arrival.index()]);
         i32::from(self.quiet[position.turn()][danger][squares]) + after(0) + after(1) + after(2) / 2
     }
 
@@ -88,7 +90,13 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn teach_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+    pub(super) fn teach_quiet(
+        &mut self,
+        position: &Position,
+        context: &Context,
+        mv: Move,
+        bonus: i32,
+    ) {
         self.teach_squares(position.turn(), context.threats, mv, bonus);
         self.teach_sequel(context, Arrival::of(position, mv), bonus);
     }

@@ -67,7 +67,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     fn credit_opponents_move(&mut self, node: &Node) {
         let parent = self.frames.above(node.ply, 1);
-        if (node.is_cut_node || node.is_pv) && parent.mv.is_some() && !parent.mv.is_noisy() && !node.excluded.is_some() {
+        if (node.is_cut_node || node.is_pv)
+            && parent.mv.is_some()
+            && !parent.mv.is_noisy()
+            && !node.excluded.is_some()
+        {
             let (history, lesson) = (&mut self.memory.history, bonus(node.depth) / 2);
             history.teach_squares(!node.position.turn(), parent.context.threats, parent.mv, lesson);
             history.teach_sequel(&parent.context, parent.arrival, lesson);
@@ -78,10 +82,20 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     pub(super) fn learn_from_eval_swing(&mut self, node: &Node) {
         let parent = self.frames.above(node.ply, 1);
-        if parent.mv.is_some() && !parent.mv.is_noisy() && parent.eval != Value::NONE && !node.excluded.is_some() {
+        if parent.mv.is_some()
+            && !parent.mv.is_noisy()
+            && parent.eval != Value::NONE
+            && !node.excluded.is_some()
+        {
             let gain = p::eval_swing_tempo() - (node.eval.0 + parent.eval.0);
-            let lesson = (gain * p::eval_swing_factor()).clamp(-p::eval_swing_limit(), p::eval_swing_limit());
-            self.memory.history.teach_squares(!node.position.turn(), parent.context.threats, parent.mv, lesson);
+            let lesson = (gain * p::eval_swing_factor())
+                .clamp(-p::eval_swing_limit(), p::eval_swing_limit());
+            self.memory.history.teach_squares(
+                !node.position.turn(),
+                parent.context.threats,
+                parent.mv,
+                lesson,
+            );
         }
     }
 }

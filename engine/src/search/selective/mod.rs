@@ -25,10 +25,10 @@ pub(crate) use smp::search;
 
 use self::correction::{Corrections, Likeness};
 use self::history::{Arrival, Context, History};
+use super::Reporter;
 use super::control::{Meter, Stopped};
 use super::root::{Lines, RootMoves};
 use super::trail::Trail;
-use super::Reporter;
 use crate::eval::Evaluator;
 use crate::hash::{Entry, HashTable};
 use crate::value::{MAX_PLY, Value};
@@ -118,7 +118,13 @@ struct Searcher<'a, 'r, I> {
 impl<I: Isa> Searcher<'_, '_, I> {
     /// Makes a move at `ply`: counts it, and records it for the plies below.
     #[inline(always)]
-    fn play(&mut self, position: &Position, mv: Move, ply: usize, next: &mut Position) -> Result<(), Stopped> {
+    fn play(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        ply: usize,
+        next: &mut Position,
+    ) -> Result<(), Stopped> {
         self.table.prefetch(position.key_after(mv.from(), mv.to()));
         self.meter.tick()?;
         let frame = self.frames.at(ply);
@@ -142,12 +148,18 @@ impl<I: Isa> Searcher<'_, '_, I> {
             return entry.eval;
         }
         let evaluator = &mut self.memory.evaluator;
-        self.isa.run(#[inline(always)] move || evaluator.evaluate(position))
+        self.isa.run(
+            #[inline(always)]
+            move || evaluator.evaluate(position),
+        )
     }
 
     #[inline(always)]
     fn likeness(&self, position: &Position, ply: usize) -> Likeness {
-        Likeness::of(position, [self.frames.above(ply, 1).arrival, self.frames.above(ply, 2).arrival])
+        Likeness::of(
+            position,
+            [self.frames.above(ply, 1).arrival, self.frames.above(ply, 2).arrival],
+        )
     }
 
     /// The evaluation, faded as the fifty-move draw nears and corrected by experience; and the
@@ -169,7 +181,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// The value of a node below the root that needs no search, or else `None` with the window
     /// narrowed to what the node can still be worth.
     #[inline(always)]
-    fn value_by_rule(&self, position: &Position, alpha: &mut Value, beta: &mut Value, ply: usize) -> Option<Value> {
+    fn value_by_rule(
+        &self,
+        position: &Position,
+        alpha: &mut Value,
+        beta: &mut Value,
+        ply: usize,
+    ) -> Option<Value> {
         if self.trail.is_draw(position, ply) || position.has_insufficient_material() {
             return Some(Value::DRAW);
         }

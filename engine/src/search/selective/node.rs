@@ -82,15 +82,26 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// The value of a position, exact inside the window and a bound outside it. `PV` nodes have an
     /// open window and keep their line.
     #[inline(always)]
-    pub(super) fn search<const PV: bool>(&mut self, position: &Position, task: Task) -> Result<Value, Stopped> {
+    pub(super) fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        task: Task,
+    ) -> Result<Value, Stopped> {
         if task.depth <= 0 {
             return self.quiesce::<PV>(position, task.alpha, task.beta, task.ply);
         }
-        self.isa.run(#[inline(always)] move || self.search_node::<PV>(position, task))
+        self.isa.run(
+            #[inline(always)]
+            move || self.search_node::<PV>(position, task),
+        )
     }
 
     #[inline(always)]
-    fn search_node<const PV: bool>(&mut self, position: &Position, mut task: Task) -> Result<Value, Stopped> {
+    fn search_node<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut task: Task,
+    ) -> Result<Value, Stopped> {
         let ply = task.ply;
         if PV {
             self.lines.clear(ply);
@@ -99,7 +110,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
         // 1. Draws, and windows that no mate from here could reach.
         let is_root = PV && ply == 0;
-        if !is_root && let Some(value) = self.value_by_rule(position, &mut task.alpha, &mut task.beta, ply) {
+        if !is_root
+            && let Some(value) = self.value_by_rule(position, &mut task.alpha, &mut task.beta, ply)
+        {
             return Ok(value);
         }
 
@@ -186,8 +199,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 self.table.store(position.key(), ply, entry);
             }
             (node.eval, node.uncertainty) = self.corrected(position, node.raw_eval, ply);
-            node.estimate = if node.excluded.is_some() { node.eval } else { node.entry.refine(node.eval) };
-            let (last_turn, turn_before) = (self.frames.above(ply, 2).eval, self.frames.above(ply, 4).eval);
+            node.estimate =
+                if node.excluded.is_some() { node.eval } else { node.entry.refine(node.eval) };
+            let (last_turn, turn_before) =
+                (self.frames.above(ply, 2).eval, self.frames.above(ply, 4).eval);
             let earlier = if last_turn == Value::NONE { turn_before } else { last_turn };
             node.is_improving = earlier == Value::NONE || node.eval > earlier;
             self.learn_from_eval_swing(node);
@@ -239,8 +254,15 @@ impl<I: Isa> Searcher<'_, '_, I> {
             let nodes_before = self.meter.nodes();
             self.play(position, mv, ply, &mut next)?;
             let extension = if mv == node.entry.best { hash_move_extension } else { 0 };
-            let extension = if extension == 0 { self.tactical_extension(node, mv, &next) } else { extension };
-            let value = self.search_move::<PV>(node, candidate, &next, node.depth - 1 + extension, best.value)?;
+            let extension =
+                if extension == 0 { self.tactical_extension(node, mv, &next) } else { extension };
+            let value = self.search_move::<PV>(
+                node,
+                candidate,
+                &next,
+                node.depth - 1 + extension,
+                best.value,
+            )?;
             if is_root {
                 self.finish_root_move(node, mv, value, self.meter.nodes() - nodes_before);
             }
@@ -275,7 +297,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     pub(super) fn store(&self, node: &Node, best: &Best, bound: Bound, depth: i32) {
         let Node { raw_eval: eval, was_pv, .. } = *node;
-        let entry = Entry { best: best.mv, value: best.value, bound: Some(bound), eval, depth, was_pv };
+        let entry =
+            Entry { best: best.mv, value: best.value, bound: Some(bound), eval, depth, was_pv };
         self.table.store(node.position.key(), node.ply, entry);
     }
 }

@@ -34,7 +34,13 @@ struct Batch {
 
 impl Batch {
     #[inline(always)]
-    fn fill(&mut self, position: &Position, threats: Option<Bitboard>, set: MoveSet, score: impl Fn(Move) -> i32) {
+    fn fill(
+        &mut self,
+        position: &Position,
+        threats: Option<Bitboard>,
+        set: MoveSet,
+        score: impl Fn(Move) -> i32,
+    ) {
         self.moves.clear();
         self.keys.clear();
         match threats {
@@ -115,21 +121,36 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    pub(super) fn next<I: Isa>(&mut self, isa: I, position: &Position, history: &History, context: &Context) -> Option<Move> {
+    pub(super) fn next<I: Isa>(
+        &mut self,
+        isa: I,
+        position: &Position,
+        history: &History,
+        context: &Context,
+    ) -> Option<Move> {
         if self.stage == Stage::HashMove {
             self.stage = Stage::GenerateNoisy;
             if self.hash_move.is_some() {
                 return Some(self.hash_move);
             }
         }
-        isa.run(#[inline(always)] move || self.next_generated(position, history, context))
+        isa.run(
+            #[inline(always)]
+            move || self.next_generated(position, history, context),
+        )
     }
 
     #[inline(always)]
-    fn next_generated(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
+    fn next_generated(
+        &mut self,
+        position: &Position,
+        history: &History,
+        context: &Context,
+    ) -> Option<Move> {
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            let score = |mv| VICTIM_WEIGHT * position.material_gain(mv) + history.noisy(position, mv) / 2;
+            let score =
+                |mv| VICTIM_WEIGHT * position.material_gain(mv) + history.noisy(position, mv) / 2;
             self.batch.fill(position, None, MoveSet::Noisy, score);
         }
         if self.stage == Stage::GoodNoisy {
@@ -146,17 +167,27 @@ impl MovePicker {
         }
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
-            if self.killer.is_some() && self.killer != self.hash_move && position.is_legal(self.killer) {
+            if self.killer.is_some()
+                && self.killer != self.hash_move
+                && position.is_legal(self.killer)
+            {
                 return Some(self.killer);
             }
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
             let checks = safe_checking_squares(position, context.threats);
-            self.batch.fill(position, Some(context.threats), MoveSet::Quiet, #[inline(always)] |mv| {
-                let gives_check = checks[position.mover(mv)].has(mv.to());
-                history.quiet(position, context, mv) + p::check_order_bonus() * i32::from(gives_check)
-            });
+            self.batch.fill(
+                position,
+                Some(context.threats),
+                MoveSet::Quiet,
+                #[inline(always)]
+                |mv| {
+                    let gives_check = checks[position.mover(mv)].has(mv.to());
+                    history.quiet(position, context, mv)
+                        + p::check_order_bonus() * i32::from(gives_check)
+                },
+            );
         }
         if self.stage == Stage::Quiet {
             while let Some(mv) = self.batch.take_best() {
@@ -180,7 +211,9 @@ impl MovePicker {
                 Some(threshold) => threshold,
                 None => -history.noisy(position, mv) / p::good_capture_history_divisor(),
             };
-            if mv.promotion().is_none_or(|kind| kind == Kind::Queen) && position.exchange_wins(mv, threshold) {
+            if mv.promotion().is_none_or(|kind| kind == Kind::Queen)
+                && position.exchange_wins(mv, threshold)
+            {
                 return Some(mv);
             }
             self.bad_noisy.push(mv);

@@ -3,11 +3,11 @@
 use reedswitch_chess::Move;
 use reedswitch_chess::cpu::Isa;
 
+use super::Searcher;
 use super::history::Arrival;
 use super::node::{Best, Candidate, Node, Task};
 use super::order::MovePicker;
 use super::params::{self as p, PLY};
-use super::Searcher;
 use crate::Bound;
 use crate::search::control::Stopped;
 use crate::value::Value;
@@ -16,7 +16,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// The value of a node that can be settled cheaply. Any other is left ready for its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &mut Node) -> Result<Option<Value>, Stopped> {
-        let may_prune = !node.is_pv && !node.position.in_check() && !node.excluded.is_some() && !node.beta.is_decisive();
+        let may_prune = !node.is_pv
+            && !node.position.in_check()
+            && !node.excluded.is_some()
+            && !node.beta.is_decisive();
         if may_prune {
             if Self::is_hopeless_for_opponent(node) {
                 return Ok(Some(node.estimate.towards(node.beta)));
@@ -49,7 +52,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// Razoring: so far below alpha that only a capture could help, and none does.
     #[inline(always)]
     fn razor(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
-        if node.depth > p::razoring_depth() || node.estimate + p::razoring_margin() * node.depth > node.alpha {
+        if node.depth > p::razoring_depth()
+            || node.estimate + p::razoring_margin() * node.depth > node.alpha
+        {
             return Ok(None);
         }
         let value = self.quiesce::<false>(node.position, node.alpha, node.beta, node.ply)?;
@@ -76,8 +81,12 @@ impl<I: Isa> Searcher<'_, '_, I> {
         (frame.mv, frame.arrival) = (Move::NONE, Arrival::NONE);
         self.trail.record_pass(&next, ply + 1);
 
-        let lead = ((node.estimate - node.beta) / p::null_move_lead_divisor()).min(p::null_move_lead_limit());
-        let depth = node.depth - p::null_move_reduction() - node.depth / p::null_move_depth_divisor() - lead;
+        let lead = ((node.estimate - node.beta) / p::null_move_lead_divisor())
+            .min(p::null_move_lead_limit());
+        let depth = node.depth
+            - p::null_move_reduction()
+            - node.depth / p::null_move_depth_divisor()
+            - lead;
         let value = -self.search::<false>(&next, Task::test(-node.alpha, depth, ply + 1, false))?;
         if value < node.beta {
             return Ok(None);
@@ -97,14 +106,17 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// now and let the next iteration profit.
     #[inline(always)]
     fn is_unexplored(node: &Node) -> bool {
-        (node.is_pv || node.is_cut_node) && node.depth >= p::internal_reduction_depth() && !node.entry.best.is_some()
+        (node.is_pv || node.is_cut_node)
+            && node.depth >= p::internal_reduction_depth()
+            && !node.entry.best.is_some()
     }
 
     /// `ProbCut`: a capture that beats beta by a wide margin at a small depth will beat it at full.
     #[inline(always)]
     fn try_probcut(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
         let (position, ply) = (node.position, node.ply);
-        let goal = node.beta + p::probcut_margin() - p::probcut_improving() * i32::from(node.is_improving);
+        let goal =
+            node.beta + p::probcut_margin() - p::probcut_improving() * i32::from(node.is_improving);
         let is_known_short = node.entry.bound.is_some() && node.entry.value < goal;
         if node.depth < p::probcut_depth() || is_known_short || goal.is_decisive() {
             return Ok(None);
@@ -142,7 +154,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
             if picker.is_at_good_noisy() {
                 return false;
             }
-            -p::noisy_exchange_margin() * node.depth - candidate.history / p::noisy_exchange_history_divisor()
+            -p::noisy_exchange_margin() * node.depth
+                - candidate.history / p::noisy_exchange_history_divisor()
         } else {
             let depth = (node.depth - candidate.lateness / PLY).max(0);
             if Self::is_futile(node, candidate, depth) || Self::has_bad_record(node, candidate) {
@@ -168,13 +181,16 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// Futility: so far below alpha that a quiet move will not make up for it.
     #[inline(always)]
     fn is_futile(node: &Node, candidate: Candidate, depth: i32) -> bool {
-        let hope = p::futility_base() + p::futility_margin() * depth + candidate.history / p::futility_history_divisor();
+        let hope = p::futility_base()
+            + p::futility_margin() * depth
+            + candidate.history / p::futility_history_divisor();
         !node.position.in_check() && depth <= p::futility_depth() && node.eval + hope <= node.alpha
     }
 
     /// History pruning: the move has failed too often in like positions.
     #[inline(always)]
     fn has_bad_record(node: &Node, candidate: Candidate) -> bool {
-        node.depth <= p::history_pruning_depth() && candidate.history < -p::history_pruning_margin() * node.depth
+        node.depth <= p::history_pruning_depth()
+            && candidate.history < -p::history_pruning_margin() * node.depth
     }
 }

@@ -13,12 +13,27 @@ use crate::value::Value;
 
 impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
-    pub(super) fn quiesce<const PV: bool>(&mut self, position: &Position, alpha: Value, beta: Value, ply: usize) -> Result<Value, Stopped> {
-        self.isa.run(#[inline(always)] move || self.quiesce_node::<PV>(position, alpha, beta, ply))
+    pub(super) fn quiesce<const PV: bool>(
+        &mut self,
+        position: &Position,
+        alpha: Value,
+        beta: Value,
+        ply: usize,
+    ) -> Result<Value, Stopped> {
+        self.isa.run(
+            #[inline(always)]
+            move || self.quiesce_node::<PV>(position, alpha, beta, ply),
+        )
     }
 
     #[inline(always)]
-    fn quiesce_node<const PV: bool>(&mut self, position: &Position, mut alpha: Value, mut beta: Value, ply: usize) -> Result<Value, Stopped> {
+    fn quiesce_node<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut alpha: Value,
+        mut beta: Value,
+        ply: usize,
+    ) -> Result<Value, Stopped> {
         if PV {
             self.lines.clear(ply);
             self.deepest_ply = self.deepest_ply.max(ply);
@@ -32,20 +47,31 @@ impl<I: Isa> Searcher<'_, '_, I> {
         }
 
         // Out of check, the side to move may stand pat: it need not capture.
-        let mut found = Entry { value: Value::mated_in(ply), depth: 0, was_pv: known.was_pv, ..Entry::EMPTY };
+        let mut found =
+            Entry { value: Value::mated_in(ply), depth: 0, was_pv: known.was_pv, ..Entry::EMPTY };
         if !position.in_check() {
             found.eval = self.raw_eval(position, &known);
             found.value = known.refine(self.corrected(position, found.eval, ply).0);
             if found.value >= beta {
                 if known.eval == Value::NONE {
-                    self.table.store(position.key(), ply, Entry { eval: found.eval, ..Entry::EMPTY });
+                    self.table.store(
+                        position.key(),
+                        ply,
+                        Entry { eval: found.eval, ..Entry::EMPTY },
+                    );
                 }
                 return Ok(found.value.towards(beta));
             }
             alpha = alpha.max(found.value);
         }
 
-        self.quiesce_moves::<PV>(position, Self::legal_hash_move(position, &known), (alpha, beta), ply, &mut found)?;
+        self.quiesce_moves::<PV>(
+            position,
+            Self::legal_hash_move(position, &known),
+            (alpha, beta),
+            ply,
+            &mut found,
+        )?;
         found.bound = Some(if found.value >= beta { Bound::Lower } else { Bound::Upper });
         self.table.store(position.key(), ply, found);
         Ok(found.value)
@@ -64,7 +90,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let mut picker = MovePicker::new(hash_move, Move::NONE);
         let mut context = Context::default();
         if position.in_check() {
-            context = Context { threats: position.threats(), earlier: self.frames.earlier_moves(ply) };
+            context =
+                Context { threats: position.threats(), earlier: self.frames.earlier_moves(ply) };
         } else {
             picker.keep_only_noisy(position, -p::quiescence_exchange_margin());
         }

@@ -3,10 +3,10 @@
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
 
+use super::Searcher;
 use super::history::{Arrival, bonus, malus};
 use super::node::{Candidate, Node, Task};
 use super::params::{self as p, PLY};
-use super::Searcher;
 use crate::search::control::Stopped;
 use crate::value::Value;
 
@@ -36,7 +36,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
             self.memory.history.quiet(node.position, &node.context, mv)
         };
         let log = |n: i32| LOGARITHMS[(n as usize).min(63)];
-        let lateness = p::reduction_base() + log(node.depth) * log(number) * p::reduction_slope() / (ONE * ONE);
+        let lateness = p::reduction_base()
+            + log(node.depth) * log(number) * p::reduction_slope() / (ONE * ONE);
         Candidate { mv, number, history, lateness }
     }
 
@@ -55,7 +56,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let test = |depth, is_cut_node| Task::test(-node.alpha, depth, ply, is_cut_node);
 
         if node.depth >= 2 && candidate.number > 1 + i32::from(PV && node.ply == 0) {
-            let reduced = (depth - self.reduction(node, candidate, next) / PLY).clamp(1, depth + i32::from(PV));
+            let reduced = (depth - self.reduction(node, candidate, next) / PLY)
+                .clamp(1, depth + i32::from(PV));
             self.frames.at(node.ply).reduction = depth - reduced;
             let result = self.search::<false>(next, test(reduced, true));
             self.frames.at(node.ply).reduction = 0;
@@ -76,8 +78,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if PV && value > node.alpha {
             // A known mate is followed to its end, so that its line is complete.
             let follows_mate = node.entry.value.is_decisive() && candidate.mv == node.entry.best;
-            let depth = if follows_mate || (value.is_decisive() && value != Value::INFINITE) { depth.max(1) } else { depth };
-            let task = Task { alpha: -node.beta, beta: -node.alpha, depth, ply, is_cut_node: false };
+            let depth = if follows_mate || (value.is_decisive() && value != Value::INFINITE) {
+                depth.max(1)
+            } else {
+                depth
+            };
+            let task =
+                Task { alpha: -node.beta, beta: -node.alpha, depth, ply, is_cut_node: false };
             value = -self.search::<true>(next, task)?;
         }
         Ok(value)
@@ -87,7 +94,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     fn reduction(&self, node: &Node, candidate: Candidate, next: &Position) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let (mv, frame, child) = (candidate.mv, self.frames.above(node.ply, 0), self.frames.above(node.ply + 1, 0));
+        let (mv, frame, child) =
+            (candidate.mv, self.frames.above(node.ply, 0), self.frames.above(node.ply + 1, 0));
         candidate.lateness
             + when(node.is_cut_node, p::reduction_for_cut_node())
             + when(!node.is_improving, p::reduction_for_worsening())
@@ -113,7 +121,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let lost_by_move = node.eval.0 + parent.eval.0;
         if parent.reduction >= p::hindsight_extension_reduction() && lost_by_move < 0 {
             node.depth += 1;
-        } else if parent.reduction > 0 && node.depth >= 2 && lost_by_move > p::hindsight_reduction_margin() {
+        } else if parent.reduction > 0
+            && node.depth >= 2
+            && lost_by_move > p::hindsight_reduction_margin()
+        {
             node.depth -= 1;
         }
     }

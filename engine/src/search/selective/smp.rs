@@ -11,7 +11,12 @@ use crate::threads::Threads;
 const LEAST_VOTE: i32 = 12;
 
 /// Searches until the plan is fulfilled, and puts the best move first in `root_moves`.
-pub(crate) fn search(job: Job, threads: &mut Threads, root_moves: &mut RootMoves, reporter: &mut Reporter) {
+pub(crate) fn search(
+    job: Job,
+    threads: &mut Threads,
+    root_moves: &mut RootMoves,
+    reporter: &mut Reporter,
+) {
     let helpers_moves = root_moves.clone();
     let mut findings = threads.run(
         |memory| {
@@ -42,7 +47,9 @@ fn elect(findings: &[RootMoves]) -> Option<&RootMoves> {
     voters().max_by_key(|moves| {
         let best = &moves[0];
         let allies = voters().map(|other| &other[0]).filter(|other| other.mv == best.mv);
-        let votes: i64 = allies.map(|ally| i64::from(ally.value - lowest + LEAST_VOTE) * i64::from(ally.depth)).sum();
+        let votes: i64 = allies
+            .map(|ally| i64::from(ally.value - lowest + LEAST_VOTE) * i64::from(ally.depth))
+            .sum();
         (best.value.is_win().then_some(best.value), votes, best.value.is_loss(), best.depth)
     })
 }

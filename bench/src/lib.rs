@@ -1,0 +1,22 @@
+//! Measuring the engine. Each measurement hands its report, line by line, to a `Print`.
+
+mod against;
+mod peer;
+mod perft;
+mod signature;
+
+pub use against::compare;
+pub use perft::Perft;
+pub use signature::bench;
+
+/// Takes one line of a report.
+pub type Print<'a> = &'a mut dyn FnMut(&str);
+
+/// Why a measurement failed.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BenchError(String);
+
+fn per_second(nodes: u64, time: std::time::Duration) -> u64 {
+    (nodes as f64 / time.as_secs_f64().max(1e-6)) as u64
+}

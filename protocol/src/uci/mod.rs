@@ -1,0 +1,193 @@
+//! The Universal Chess Interface.
+
+mod parse;
+mod write;
+
+use std::io::{self, BufRead};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use reedswitch_bench::{Perft, bench};
+use reedswitch_chess::{Game, Position, excerpt};
+use reedswitch_engine::{Engine, Options, Runner, explain};
+
+use crate::input::{Input, Line};
+use crate::output::Output;
+
+const COMMANDS: [&str; 16] = [
+    "uci",
+    "isready",
+    "setoption",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "debug",
+    "register",
+    "xboard",
+    "bench",
+    "d",
+    "eval",
+    "help",
+];
+/// A line may have thousands of faults; the first few tell the story.
+const MOST_COMPLAINTS: usize = 5;
+
+pub(crate) struct Session {
+    runner: Runner,
+    /// As the GUI has set them; the engine's own follow once its queue gets there.
+    options: Options,
+    output: Output,
+    /// None after a refused `position`: a move for any other position would be a wrong one.
+    game: Option<Game>,
+    /// Ends the counts asked for since the last `stop`.
+    perft_stop: Arc<AtomicBool>,
+}
+
+impl Session {
+    pub(crate) fn new(runner: Runner, options: Options, output: Output) -> Self {
+        Self { runner, options, output, game: Some(Game::default()), perft_stop: Arc::default() }
+    }
+
+    /// At the end of the input, searches with a limit still run to it, as a shell pipe expects.
+    pub(crate) fn run(mut self, input: &mut Input<impl BufRead>) -> io::Result<()> {
+        while let Some(Line { text, is_too_long }) = input.next_line()? {
+            // UCI has unknown words skipped and the rest of the line obeyed.
+            let command = parse::split_at_word(&text, |word| COMMANDS.contains(&word));
+            let outcome = match command {
+                _ if is_too_long => {
+                    self.game.take_if(|_| text.starts_with("position"));
+                    Err("a line of over 1 MiB was ignored".to_owned())
+                }
+                Some((_, "quit", _)) => {
+                    self.runner.stop();
+                    break;
+                }
+                Some((_, command, arguments)) => self.obey(command, arguments),
+                None if text.is_empty() => Ok(()),
+                None => Err(format!("unknown command '{}'; try 'help'", excerpt(&text))),
+            };
+            if let Err(message) = outcome {
+                write::notice(&self.output, &message);
+            }
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, command: &str, arguments: &str) -> Result<(), String> {
+        match command {
+            "uci" => write::introduction(&self.output),
+            "isready" if self.runner.is_searching() => write::ready(&self.output),
+            "isready" => self.in_turn(|engine, output| {
+                engine.get_ready();
+                write::ready(output);
+            }),
+            "setoption" => self.set_option(arguments)?,
+            "ucinewgame" => {
+                self.runner.stop_if_endless();
+                self.runner.queue(Engine::new_game);
+            }
+            "position" => {
+                self.game = None;
+                self.game = Some(parse::position(arguments, self.options.chess960())?);
+            }
+            "go" => self.go(arguments),
+            "stop" => {
+                self.runner.stop();
+                std::mem::take(&mut self.perft_stop).store(true, Relaxed);
+            }
+            "ponderhit" => self.runner.ponder_hit(),
+            "bench" => self.bench(arguments)?,
+            "d" => self.show(describe(self.position()?)),
+            "eval" => self.show(explain(self.position()?)),
+            "help" => self.show([
+                "This is a UCI engine, made to be loaded into a chess GUI.",
+                "Besides UCI it takes: d, eval, bench [DEPTH], go perft DEPTH.",
+                "Run 'reedswitch --help' in a shell for all else that it does.",
+            ]),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Runs a task after all that was asked for before it.
+    fn in_turn(&self, task: impl FnOnce(&mut Engine, &Output) + Send + 'static) {
+        let output = self.output.clone();
+        self.runner.queue(move |engine| task(engine, &output));
+    }
+
+    fn show(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+        lines.into_iter().for_each(|line| self.output.line(line.as_ref()));
+    }
+
+    fn position(&self) -> Result<&Position, String> {
+        let game = self.game.as_ref().ok_or("there is no position: the last one was refused")?;
+        Ok(game.position())
+    }
+
+    fn set_option(&mut self, arguments: &str) -> Result<(), String> {
+        let setting = parse::setoption(arguments)?;
+        if let Some(warning) = setting.warning() {
+            write::notice(&self.output, &warning);
+        }
+        let mut options = self.options.clone();
+        options.apply(&setting);
+        self.output.log_to(options.debug_log_file())?;
+        self.options = options;
+        self.in_turn(move |engine, output| match engine.set(&setting) {
+            Ok(notices) => notices.iter().for_each(|notice| write::notice(output, notice)),
+            Err(error) => write::notice(output, &error.to_string()),
+        });
+        Ok(())
+    }
+
+    fn go(&self, arguments: &str) {
+        let Some(game) = &self.game else {
+            self.runner.stop_if_endless();
+            return self.in_turn(|_, output| {
+                write::notice(output, "there is no position to search: the last one was refused");
+                write::no_move(output);
+            });
+        };
+        let position = *game.position();
+        let go = parse::go(arguments, &position);
+        for complaint in go.complaints.iter().take(MOST_COMPLAINTS) {
+            write::notice(&self.output, complaint);
+        }
+        if let Some(depth) = go.perft {
+            let (stop, chess960) = (Arc::clone(&self.perft_stop), self.options.chess960());
+            self.runner.stop_if_endless();
+            self.in_turn(move |_, output| {
+                let perft = Perft { depth, threads: 1, hash_megabytes: 0, chess960 };
+                if let Err(error) = perft.run(&position, &stop, &mut |line| output.line(line)) {
+                    write::notice(output, &error.to_string());
+                }
+            });
+        } else {
+            let writer = write::SearchWriter::new(self.output.clone(), position, &self.options);
+            self.runner.go(game.clone(), go.limits, writer);
+        }
+    }
+
+    fn bench(&self, arguments: &str) -> Result<(), String> {
+        let depth = (!arguments.is_empty()).then(|| arguments.parse()).transpose();
+        let depth =
+            depth.map_err(|_| format!("bench takes a depth, not '{}'", excerpt(arguments)))?;
+        self.runner.stop_if_endless();
+        self.in_turn(move |engine, output| bench(engine, depth, &mut |line| output.line(line)));
+        Ok(())
+    }
+}
+
+fn describe(position: &Position) -> Vec<String> {
+    let checkers: Vec<String> =
+        position.checkers().into_iter().map(|square| square.to_string()).collect();
+    let facts = [
+        format!("Fen: {}", position.fen()),
+        format!("Key: {:016X}", position.key()),
+        format!("Checkers: {}", checkers.join(" ")),
+    ];
+    position.diagram().lines().map(str::to_owned).chain(facts).collect()
+}

@@ -1,0 +1,37 @@
+//! Gradient descent with Adam's step sizes.
+
+const MOMENTUM_DECAY: f32 = 0.9;
+const SCALE_DECAY: f32 = 0.999;
+const EPSILON: f32 = 1e-8;
+
+pub(crate) struct Adam {
+    /// For each parameter, running means of its gradient and of that squared.
+    moments: Vec<(f32, f32)>,
+    steps: i32,
+}
+
+impl Adam {
+    pub(crate) fn new(parameters: usize) -> Self {
+        Self { moments: vec![(0.0, 0.0); parameters], steps: 0 }
+    }
+
+    /// Moves each parameter downhill by about `rate` at most.
+    pub(crate) fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32) {
+        self.steps = self.steps.saturating_add(1);
+        // Both means start at zero, and would be too small for a while.
+        let rate = rate * (1.0 - SCALE_DECAY.powi(self.steps)).sqrt()
+            / (1.0 - MOMENTUM_DECAY.powi(self.steps));
+        for ((parameter, &slope), (momentum, scale)) in
+            parameters.iter_mut().zip(gradient).zip(&mut self.moments)
+        {
+            *momentum += (1.0 - MOMENTUM_DECAY) * (slope - *momentum);
+            *scale += (1.0 - SCALE_DECAY) * (slope * slope - *scale);
+            *parameter -= rate * *momentum / (scale.sqrt() + EPSILON);
+        }
+    }
+}
+
+/// Falls smoothly from 1 to 0 as `progress` runs from 0 to 1.
+pub(crate) fn cosine_decay(progress: f32) -> f32 {
+    f32::midpoint(1.0, (std::f32::consts::PI * progress).cos())
+}
