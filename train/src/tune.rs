@@ -18,9 +18,6 @@ const BATCH: usize = 8192;
 const LEARNING_RATE: f32 = 1.5;
 /// One game in this many is held out, to show overfitting.
 const VALIDATE_EVERY: usize = 20;
-/// How hard a weight is pulled to its prior, in samples' worth of gradient for each unit. It holds
-/// the weights of rare features still, and is lost in the noise for common ones.
-const PRIOR_PULL: f32 = 0.004;
 
 /// Fits the hand-written evaluation to self-play games, starting from the built-in weights
 #[derive(clap::Args)]
@@ -40,6 +37,9 @@ pub(crate) struct Args {
     /// The share of the game's result in each target, in percent; the rest is the search's value
     #[arg(long, value_name = "PERCENT", default_value_t = 50, value_parser = value_parser!(u8).range(..=100))]
     result_weight: u8,
+    /// How hard weights are pulled to plain material; it holds those of rare features still
+    #[arg(long, value_name = "PULL", default_value_t = 0.1)]
+    prior: f32,
 }
 
 struct Example {
@@ -137,7 +137,7 @@ pub(crate) fn run(args: &Args) -> Result<String> {
         let rate = LEARNING_RATE * cosine_decay(epoch as f32 / args.epochs as f32);
         for batch in training.chunks(BATCH) {
             let mut gradient = gradient(batch, &weights).into_flattened();
-            let pull = PRIOR_PULL / SCALE * batch.len() as f32 / training.len() as f32;
+            let pull = args.prior / SCALE * batch.len() as f32 / training.len() as f32;
             for ((slope, weight), prior) in
                 gradient.iter_mut().zip(weights.as_flattened()).zip(priors.as_flattened())
             {

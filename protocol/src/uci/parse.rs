@@ -44,7 +44,10 @@ pub(super) fn position(arguments: &str, chess960: bool) -> Result<Game, String> 
         Some((_, fen)) => Game::new(read_fen(fen).map_err(|error| format!("bad FEN: {error}"))?),
         None if start.eq_ignore_ascii_case("startpos") => Game::default(),
         None => {
-            return Err(format!("position needs 'startpos' or 'fen FEN', not '{}'", excerpt(start)));
+            return Err(format!(
+                "position needs 'startpos' or 'fen FEN', not '{}'",
+                excerpt(start)
+            ));
         }
     };
     for (number, text) in (1..).zip(moves.split_whitespace()) {
