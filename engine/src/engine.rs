@@ -1,15 +1,13 @@
 //! The engine's front door: options in, a move out.
 
-use reedswitch_chess::Game;
 use reedswitch_chess::memory::OutOfMemory;
 use thiserror::Error;
 
 use crate::hash::HashTable;
+use crate::level::LevelClock;
 use crate::options::CLEAR_HASH;
-use crate::plan::Plan;
-use crate::search::{Control, Reporter, RootMoves, selective};
 use crate::threads::Threads;
-use crate::{Decision, Event, Limits, Options, Setting, Signals};
+use crate::{Clock, Options, Setting};
 
 /// Why an option could not take effect. The old value stays.
 #[derive(Debug, Error)]
@@ -34,9 +32,19 @@ pub enum EngineError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Engine {
-    options: Options,
-    table: HashTable,
-    threads: Threads,
+    pub(crate) options: Options,
+    pub(crate) table: HashTable,
+    pub(crate) threads: Threads,
+    pub(crate) clock: LevelClock,
+    /// None while the table is empty.
+    tenant: Option<Tenant>,
+}
+
+/// Whose entries the hash table holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tenant {
+    Selective { draw_for_white: i32 },
+    FullWidth,
 }
 
 impl Engine {
@@ -46,6 +54,8 @@ impl Engine {
         let mut engine = Self {
             table: HashTable::new(options.hash_megabytes)?,
             threads: Threads::new(options.threads)?,
+            clock: LevelClock::new(&options),
+            tenant: None,
             options,
         };
         for setting in settings {
@@ -73,8 +83,25 @@ impl Engine {
         if setting.name() == CLEAR_HASH {
             self.forget();
         }
+        if (wanted.level, wanted.time_control())
+            != (self.options.level, self.options.time_control())
+        {
+            self.clock = LevelClock::new(&wanted);
+        }
         self.options = wanted;
         Ok(Vec::new())
+    }
+
+    /// What is left on the level's own clock, at the levels that play to a time control.
+    pub fn level_clock(&self) -> Option<Clock> {
+        self.clock.reading()
+    }
+
+    /// Puts a reading back on the level's clock, in the period that follows `moves_made` of the
+    /// engine's moves: for resuming a saved game.
+    pub fn restore_level_clock(&mut self, remaining: std::time::Duration, moves_made: u32) {
+        self.clock = LevelClock::new(&self.options);
+        self.clock.restore(remaining, moves_made);
     }
 
     /// Does now whatever would otherwise delay the next search.
@@ -84,40 +111,20 @@ impl Engine {
 
     /// Forgets the last game, so that what follows depends on nothing before it.
     pub fn new_game(&mut self) {
+        self.clock = LevelClock::new(&self.options);
         self.forget();
     }
 
     fn forget(&mut self) {
+        self.tenant = None;
         self.table.clear(self.threads.pool());
         self.threads.clear();
     }
 
-    /// Searches to a limit, silently.
-    pub fn search(&mut self, game: &Game, limits: &Limits) -> Decision {
-        self.think(game, limits, &Signals::default(), &mut |_| {})
-    }
-
-    /// Searches until a limit or a signal ends it, telling `listener` what it finds. The last line
-    /// of rank 1 that it reports is the one that it decides on.
-    pub fn think(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        signals: &Signals,
-        listener: &mut dyn FnMut(Event),
-    ) -> Decision {
-        let plan = Plan::new(&self.options, limits);
-        log::debug!("searching {:?} with {plan:?}", game.position());
-        let control = Control::new(plan, signals);
-        let mut reporter = Reporter::new(game, &control, listener);
-        let mut moves = RootMoves::new(game.position(), &limits.search_moves);
-        if !moves.is_empty() {
-            self.table.grow_older();
-            let job = selective::Job { game, table: &self.table, control: &control };
-            selective::search(job, &mut self.threads, &mut moves, &mut reporter);
+    /// Hands the hash table to a search, emptied if what is in it would mislead that one.
+    pub(crate) fn move_in(&mut self, tenant: Tenant) {
+        if self.tenant.replace(tenant).is_some_and(|last| last != tenant) {
+            self.table.clear(self.threads.pool());
         }
-        let decision = reporter.conclude(&moves, self.table.fullness());
-        control.await_release();
-        decision
     }
 }

@@ -15,7 +15,8 @@ use crate::value::Value;
 const ENTRIES: usize = 3;
 const CHECK_BITS: usize = 21;
 const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
-const AGES: u8 = 32;
+/// An entry's top bits are the low bits of the number of the search that wrote it.
+const AGE_SHIFT: u32 = 59;
 /// Stored depths are raised by this, so that quiescence fits and an empty entry is shallowest.
 const DEPTH_OFFSET: i32 = 2;
 /// When choosing what to replace, each search that has passed costs an entry this many plies.
@@ -63,9 +64,8 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn pack(self, age: u8) -> u64 {
-        let flags =
-            self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | age << 3;
+    fn pack(self) -> u64 {
+        let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2;
         u64::from(self.best.to_bits())
             | u64::from(self.value.0 as u16) << 16
             | u64::from(self.eval.0 as u16) << 32
@@ -80,12 +80,7 @@ impl Entry {
             value: Value(i32::from((word >> 16) as i16)),
             eval: Value(i32::from((word >> 32) as i16)),
             depth: i32::from((word >> 48) as u8) - DEPTH_OFFSET,
-            bound: match word >> 56 & 3 {
-                0 => None,
-                1 => Some(Bound::Upper),
-                2 => Some(Bound::Lower),
-                _ => Some(Bound::Exact),
-            },
+            bound: Bound::from_bits(word >> 56),
             was_pv: word >> 58 & 1 != 0,
         }
     }
@@ -93,7 +88,8 @@ impl Entry {
 
 pub(crate) struct HashTable {
     buckets: Table<Bucket>,
-    age: u8,
+    /// Since it was cleared.
+    searches: u64,
     /// Its pages have been written, so the system has supplied them.
     is_touched: bool,
 }
@@ -114,7 +110,7 @@ fn find(bucket: &Bucket, key: u64) -> Option<(usize, u64)> {
 
 impl HashTable {
     pub(crate) fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { buckets: Table::new(megabytes)?, age: 0, is_touched: false })
+        Ok(Self { buckets: Table::new(megabytes)?, searches: 0, is_touched: false })
     }
 
     /// Has the system supply the pages of a new table, which the first search would wait for.
@@ -126,11 +122,11 @@ impl HashTable {
 
     pub(crate) fn clear(&mut self, pool: Option<&rayon::ThreadPool>) {
         const CHUNK: usize = 1 << 18;
-        (self.age, self.is_touched) = (0, true);
+        (self.searches, self.is_touched) = (0, true);
         let buckets = &mut *self.buckets;
         match pool {
             Some(pool) => {
-                pool.install(|| buckets.par_chunks_mut(CHUNK).for_each(bytemuck::fill_zeroes))
+                pool.install(|| buckets.par_chunks_mut(CHUNK).for_each(bytemuck::fill_zeroes));
             }
             None => bytemuck::fill_zeroes(buckets),
         }
@@ -138,7 +134,7 @@ impl HashTable {
 
     /// Makes the entries so far one search older.
     pub(crate) fn grow_older(&mut self) {
-        (self.age, self.is_touched) = ((self.age + 1) % AGES, true);
+        (self.searches, self.is_touched) = (self.searches + 1, true);
     }
 
     #[inline(always)]
@@ -179,7 +175,8 @@ impl HashTable {
             };
             (0..ENTRIES).min_by_key(worth).unwrap_or(0)
         };
-        let word = Entry { value: entry.value.relative_to_node(ply), ..entry }.pack(self.age);
+        let word =
+            Entry { value: entry.value.relative_to_node(ply), ..entry }.pack() | self.age_bits();
         let shift = CHECK_BITS * place;
         let other_checks = bucket[ENTRIES].load(Relaxed) & !(CHECK_MASK << shift);
         bucket[place].store(word, Relaxed);
@@ -188,14 +185,40 @@ impl HashTable {
 
     /// The thousandths of a sample that the present search has written.
     pub(crate) fn fullness(&self) -> u32 {
-        let words = self.buckets.iter().flat_map(|bucket| &bucket[..ENTRIES]).take(1000);
-        let is_fresh = |word: u64| word != 0 && self.searches_since(word) == 0;
-        words.filter(|word| is_fresh(word.load(Relaxed))).count() as u32
+        self.fullness_of(&[0, 1, 2])
+    }
+
+    /// The same for a layout that has its entries in these words of a bucket.
+    pub(crate) fn fullness_of(&self, places: &[usize]) -> u32 {
+        let words =
+            self.buckets.iter().flat_map(|bucket| places.iter().map(|&place| &bucket[place]));
+        words.take(1000).filter(|word| self.is_fresh(word.load(Relaxed))).count() as u32
+    }
+
+    /// The bare memory, for a search with a layout of its own.
+    #[inline(always)]
+    pub(crate) fn bucket(&self, key: u64) -> &Bucket {
+        self.buckets.slot(key)
+    }
+
+    pub(crate) fn searches(&self) -> u64 {
+        self.searches
+    }
+
+    /// The mark of the present search, in place in an entry's word.
+    #[inline(always)]
+    pub(crate) fn age_bits(&self) -> u64 {
+        self.searches << AGE_SHIFT
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_fresh(&self, word: u64) -> bool {
+        word != 0 && self.searches_since(word) == 0
     }
 
     #[inline(always)]
     fn searches_since(&self, word: u64) -> i32 {
-        i32::from(self.age.wrapping_sub((word >> 59) as u8) % AGES)
+        (self.searches.wrapping_sub(word >> AGE_SHIFT) << AGE_SHIFT >> AGE_SHIFT) as i32
     }
 }
 
@@ -231,7 +254,7 @@ mod tests {
     fn an_entry_under_another_entrys_check_is_a_miss() {
         let table = HashTable::new(1).unwrap();
         table.store(42, 0, entry(7, Value(1)));
-        table.buckets.slot(42)[0].store(entry(9, Value(500)).pack(0), Relaxed);
+        table.buckets.slot(42)[0].store(entry(9, Value(500)).pack(), Relaxed);
         assert_eq!(table.probe(42, 0), Entry::EMPTY);
     }
 }

@@ -27,6 +27,17 @@ pub enum Bound {
 }
 
 impl Bound {
+    /// The bound in the lowest two bits.
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u64) -> Option<Self> {
+        match bits & 3 {
+            0 => None,
+            1 => Some(Self::Upper),
+            2 => Some(Self::Lower),
+            _ => Some(Self::Exact),
+        }
+    }
+
     /// What a search within a window has shown about its result.
     #[inline(always)]
     pub(crate) fn of(value: Value, alpha: Value, beta: Value) -> Self {

@@ -39,6 +39,11 @@ impl Threads {
         self.pool.as_ref()
     }
 
+    /// What the caller's thread has learnt.
+    pub(crate) fn own(&mut self) -> &mut Memory {
+        &mut self.own
+    }
+
     /// Forgets all that the threads have learnt.
     pub(crate) fn clear(&mut self) {
         let forget = |memory: &mut Memory| bytemuck::write_zeroes(memory);

@@ -72,6 +72,16 @@ impl Value {
         if self.is_decisive() { self + self.0.signum() * plies } else { self }
     }
 
+    /// The lower edge of a window round this value; it is open once it would reach the mates.
+    pub(crate) fn below(self, width: i32) -> Self {
+        if (self - width).is_decisive() { -Self::INFINITE } else { self - width }
+    }
+
+    /// The upper edge, likewise.
+    pub(crate) fn above(self, width: i32) -> Self {
+        -(-self).below(width)
+    }
+
     /// Halfway to another value. A margin that a shallow search found is only half believed.
     #[inline(always)]
     pub(crate) fn towards(self, other: Self) -> Self {

@@ -74,7 +74,7 @@ pub(super) fn winnability(position: &Position, leader: Color) -> i32 {
 fn has_only_helpless_rook_pawns(position: &Position, color: Color) -> bool {
     let pawns = position.pieces(color, Kind::Pawn);
     let file = pawns.first().file();
-    if file % 7 != 0 || (pawns & !Bitboard::file(file)).any() {
+    if !matches!(file, 0 | 7) || (pawns & !Bitboard::file(file)).any() {
         return false;
     }
     let corner = Square::new(file, 7).relative_to(color);
@@ -85,27 +85,29 @@ fn has_only_helpless_rook_pawns(position: &Position, color: Color) -> bool {
 
 /// The side that can force mate on a bare king.
 #[inline(always)]
-pub(super) fn hunter(position: &Position) -> Option<Color> {
+pub(crate) fn hunter(position: &Position) -> Option<Color> {
     let hunts =
         |&color: &Color| !position.side(!color).several() && can_force_mate(position, color);
     Color::ALL.into_iter().find(hunts)
 }
 
-/// How far `hunter` has come in cornering the enemy king, from 0 up.
+/// How far `hunter` has come in cornering the enemy king, and the most that there is to gain.
 #[inline(always)]
-pub(super) fn progress_of_hunt(position: &Position, hunter: Color) -> i32 {
+pub(super) fn progress_of_hunt(position: &Position, hunter: Color) -> (i32, i32) {
     let (king, prey) = (position.king(hunter), position.king(!hunter));
     let from_centre = |line: usize| line.max(7 - line) as i32 - 4;
     let apart = king.file().abs_diff(prey.file()) + king.rank().abs_diff(prey.rank());
-    let mut progress = PER_STEP_TO_THE_EDGE * (from_centre(prey.file()) + from_centre(prey.rank()))
+    let complete = 6 * PER_STEP_TO_THE_EDGE + 12 * PER_STEP_OF_APPROACH;
+    let progress = PER_STEP_TO_THE_EDGE * (from_centre(prey.file()) + from_centre(prey.rank()))
         + PER_STEP_OF_APPROACH * (14 - apart as i32);
     let bishops = position.kind(Kind::Bishop);
     if position.straight_sliders().is_empty() && bishops.any() && !on_both_colours(bishops) {
         // Bishop and knight mate only in a corner of the bishop's colour.
         let file = if (bishops & Bitboard::DARK).any() { 7 - prey.file() } else { prey.file() };
-        progress += PER_STEP_TO_THE_CORNER * file.abs_diff(prey.rank()) as i32;
+        let cornered = PER_STEP_TO_THE_CORNER * file.abs_diff(prey.rank()) as i32;
+        return (progress + cornered, complete + 7 * PER_STEP_TO_THE_CORNER);
     }
-    progress
+    (progress, complete)
 }
 
 /// The value for White where one side can force mate on a bare king.
@@ -114,5 +116,5 @@ pub(super) fn hunt_bare_king(position: &Position) -> Option<i32> {
     let hunter = hunter(position)?;
     let pawns = Kind::Pawn.value() * position.kind(Kind::Pawn).len() as i32;
     let material = officer_material(position, hunter) + pawns;
-    Some((CERTAIN_WIN + material + progress_of_hunt(position, hunter)) * hunter.sign())
+    Some((CERTAIN_WIN + material + progress_of_hunt(position, hunter).0) * hunter.sign())
 }

@@ -4,8 +4,7 @@ use reedswitch_chess::{Color, Position};
 
 use super::pair::Pair;
 use super::terms::{self, TERMS, Tally, Term};
-use super::{FULL_PHASE, endgame, evaluate_once, phase, weights::WEIGHTS};
-use crate::score::{Score, WinModel};
+use super::{FULL_PHASE, Style, endgame, evaluate_once, phase, weights::WEIGHTS};
 
 struct ByTerm([[Pair; 2]; TERMS.len()]);
 
@@ -57,7 +56,10 @@ pub fn explain(position: &Position) -> Vec<String> {
             value.0
         )
     });
-    let score = Score::from_value(value, WinModel::units_per_centipawn(position));
-    lines.push(format!("Evaluation: {score} for White"));
+    for (name, style) in [("Classic evaluation", Style::Classic), ("Evaluation", Style::Modern)] {
+        let mut value = style.evaluate(position);
+        value.0 *= position.turn().sign();
+        lines.push(format!("{name}: {} for White", style.score(value, position)));
+    }
     lines
 }

@@ -1,5 +1,6 @@
 //! The hand-written evaluation: a weighted sum of features, tapered from middlegame to endgame.
 
+mod classic;
 mod endgame;
 mod explain;
 mod pair;
@@ -10,11 +11,51 @@ mod weights;
 use bytemuck::Zeroable;
 use reedswitch_chess::{Bitboard, Color, Kind, Position};
 
+pub(crate) use classic::material;
+pub(crate) use endgame::hunter;
 pub use explain::explain;
 use pair::Pair;
 use terms::{Tally, Term};
 
+use crate::options::choices;
+use crate::score::WinModel;
 use crate::value::Value;
+
+choices! {
+    /// The tournament evaluation, or the Elite's.
+    pub(crate) Style { Modern, Classic }
+}
+
+impl Style {
+    pub(crate) fn evaluate(self, position: &Position) -> Value {
+        match self {
+            Self::Modern => evaluate_once(position),
+            Self::Classic => classic::evaluate_once(position),
+        }
+    }
+
+    fn units_per_centipawn(self, position: &Position) -> f64 {
+        match self {
+            Self::Modern => WinModel::units_per_centipawn(position),
+            Self::Classic => 1.0,
+        }
+    }
+
+    /// How a value is shown.
+    pub(crate) fn score(self, value: Value, position: &Position) -> crate::Score {
+        crate::Score::from_value(value, self.units_per_centipawn(position))
+    }
+
+    /// The value that is shown as this many centipawns.
+    pub(crate) fn value(self, centipawns: i32, position: &Position) -> Value {
+        const LARGEST: f64 = 25_000.0;
+        Value(
+            (f64::from(centipawns) * self.units_per_centipawn(position))
+                .round()
+                .clamp(-LARGEST, LARGEST) as i32,
+        )
+    }
+}
 
 /// The phase with all officers on the board; it falls to 0 as they leave.
 const FULL_PHASE: i32 = 24;
@@ -52,6 +93,14 @@ impl Evaluator {
         if let Some(value) = endgame::hunt_bare_king(position) {
             return Value(value * position.turn().sign());
         }
+        let skeleton = self.skeleton(position);
+        let mut sum = Sum(skeleton.sum);
+        terms::tally_the_rest(position, Bitboard(skeleton.passed_pawns), &mut sum);
+        Value::evaluation(taper(position, sum.0) * position.turn().sign())
+    }
+
+    #[inline(always)]
+    fn skeleton(&mut self, position: &Position) -> Skeleton {
         let kings = position.king(Color::White).index() << 6 | position.king(Color::Black).index();
         let key = position.pawn_key() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let skeleton = &mut self.skeletons[(key >> 32) as usize % SKELETON_SLOTS];
@@ -60,9 +109,7 @@ impl Evaluator {
             let passed_pawns = terms::tally_kings_and_pawns(position, &mut sum).0;
             *skeleton = Skeleton { check: key as u32, sum: sum.0, passed_pawns };
         }
-        let mut sum = Sum(skeleton.sum);
-        terms::tally_the_rest(position, Bitboard(skeleton.passed_pawns), &mut sum);
-        Value::evaluation(taper(position, sum.0) * position.turn().sign())
+        *skeleton
     }
 }
 

@@ -10,6 +10,30 @@ pub use setting::{OptionError, Setting, read_integer};
 pub(crate) use table::CLEAR_HASH;
 pub use table::{OPTIONS, OptionKind, OptionSpec};
 
+use crate::eval::Style;
+use crate::search::full_width::Rules;
+use crate::{Level, TimeControl};
+
+/// Declares the enum behind a combo option. Its first value is the default.
+macro_rules! choices {
+    ($(#[$doc:meta])* $visibility:vis $name:ident { $first:ident, $($other:ident),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[allow(missing_docs)]
+        $visibility enum $name {
+            #[default]
+            $first,
+            $($other),+
+        }
+
+        impl $name {
+            pub(crate) const ALL: &[Self] = &[Self::$first, $(Self::$other),+];
+            pub(crate) const NAMES: &[&str] = &[stringify!($first), $(stringify!($other)),+];
+        }
+    };
+}
+pub(crate) use choices;
+
 /// The present value of every option. [`OPTIONS`] describes them.
 #[derive(Clone, Debug, Default)]
 #[allow(clippy::struct_excessive_bools)]
@@ -19,6 +43,22 @@ pub struct Options {
     pub(crate) ponder: bool,
     pub(crate) multi_pv: usize,
     pub(crate) move_overhead: Duration,
+    pub(crate) limit_strength: bool,
+    pub(crate) elo: u32,
+    pub(crate) level: Level,
+    pub(crate) b2_game_time: Duration,
+    pub(crate) b3_time_control: TimeControl,
+    pub(crate) b4_depth: u32,
+    pub(crate) b5_depth: u32,
+    pub(crate) b6_mate_in: u32,
+    pub(crate) b7_move_time: Duration,
+    pub(crate) style: Style,
+    pub(crate) rules: Rules,
+    pub(crate) nodes_per_second: u64,
+    pub(crate) draw_desirability: usize,
+    pub(crate) variety: i32,
+    pub(crate) seed: u64,
+    resign: bool,
     chess960: bool,
     show_wdl: bool,
     debug_log_file: Option<PathBuf>,
@@ -52,6 +92,29 @@ impl Options {
     pub fn get(&self, name: &str) -> Option<Setting> {
         let chosen = self.chosen.iter().find(|setting| setting.name() == name).cloned();
         chosen.or_else(|| Some(OPTIONS.iter().find(|spec| spec.name == name)?.default_setting()))
+    }
+
+    /// `Level`.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// `Resign`.
+    pub fn resign(&self) -> bool {
+        self.resign
+    }
+
+    /// What a draw is worth to the engine in centipawns, by `DrawDesirability`. The two ends
+    /// outweigh any material.
+    pub fn draw_score(&self) -> i32 {
+        [-10_000, -200, -100, -50, 0, 50, 100, 200, 10_000][self.draw_desirability.clamp(1, 9) - 1]
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with(settings: &[&str]) -> Self {
+        let mut options = Self::new();
+        settings.iter().for_each(|text| options.apply(&text.parse().unwrap()));
+        options
     }
 
     /// `UCI_Chess960`.

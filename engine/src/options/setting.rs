@@ -88,6 +88,9 @@ impl OptionSpec {
                     .and_then(|rest| rest.strip_suffix('"'))
                     .unwrap_or(value);
                 setting.text = if bare == EMPTY { String::new() } else { bare.to_owned() };
+                if let Store::TimeControl(_) = self.store {
+                    setting.text.parse::<crate::TimeControl>()?;
+                }
             }
         }
         Ok(setting)
@@ -139,8 +142,9 @@ impl Setting {
             Store::Flag(store) => store(options, self.number != 0),
             Store::Number(store) => store(options, self.number),
             Store::Path(store) => {
-                store(options, (!self.text.is_empty()).then(|| self.text.clone().into()))
+                store(options, (!self.text.is_empty()).then(|| self.text.clone().into()));
             }
+            Store::TimeControl(store) => store(options, self.text.parse().unwrap_or_default()),
         }
     }
 }

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Options;
+use crate::eval::Style;
+use crate::search::full_width::{CheckExtension, QuiescenceChecks, RecaptureExtension};
+use crate::{Level, TimeControl};
 
 /// An option's type, default and range, and where its value goes.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +49,7 @@ pub(super) enum Store {
     /// A spin's value, or the index of a combo's.
     Number(fn(&mut Options, i64)),
     Path(fn(&mut Options, Option<PathBuf>)),
+    TimeControl(fn(&mut Options, TimeControl)),
 }
 
 type Text = &'static str;
@@ -67,6 +71,15 @@ const fn spin(
         help,
         store: Store::Number(store),
     }
+}
+
+const fn combo(
+    name: Text,
+    values: &'static [Text],
+    store: fn(&mut Options, i64),
+    help: Text,
+) -> OptionSpec {
+    OptionSpec { name, kind: OptionKind::Combo { values }, help, store: Store::Number(store) }
 }
 
 const fn path(name: Text, store: fn(&mut Options, Option<PathBuf>), help: Text) -> OptionSpec {
@@ -94,6 +107,45 @@ pub static OPTIONS: &[OptionSpec] = &[
         "Chess960: castling is written as king takes rook, and `KQkq` name the outermost rooks."),
     check("UCI_ShowWDL", false, |o, on| o.show_wdl = on,
         "Adds the wins, draws and losses to expect in a thousand games to each score."),
+    check("UCI_LimitStrength", false, |o, on| o.limit_strength = on,
+        "Plays like a person rated `UCI_Elo`, at every level but B4, B5 and B6."),
+    spin("UCI_Elo", 1500, [600, 2800], |o, n| o.elo = n as u32,
+        "The rating for `UCI_LimitStrength`."),
+    combo("Level", Level::NAMES, |o, n| o.level = Level::ALL[n as usize],
+        "A level of the Fidelity Elite. With `Off` only the GUI's limits apply."),
+    spin("B2_GameSeconds", 300, [1, 38_340], |o, n| o.b2_game_time = Duration::from_secs(n as u64),
+        "The time for the whole game at level B2."),
+    OptionSpec { name: "B3_TimeControl", kind: OptionKind::Text { default: "40/7200:20/3600" },
+        store: Store::TimeControl(|o, control| o.b3_time_control = control),
+        help: "Level B3's one to three periods, each `MOVES/SECONDS+INCREMENT`, joined by colons." },
+    spin("B4_Depth", 6, [1, 32], |o, n| o.b4_depth = n as u32,
+        "The plies that level B4 deepens to."),
+    spin("B5_Depth", 6, [1, 32], |o, n| o.b5_depth = n as u32,
+        "The plies of level B5's one pass."),
+    spin("B6_MateIn", 4, [1, 16], |o, n| o.b6_mate_in = n as u32,
+        "The longest mate, in moves, that level B6 looks for."),
+    spin("B7_MoveSeconds", 5, [1, 639], |o, n| o.b7_move_time = Duration::from_secs(n as u64),
+        "The time for each move at level B7."),
+    combo("Style", Style::NAMES, |o, n| o.style = Style::ALL[n as usize],
+        "`Classic` searches full width and evaluates as the Elite did."),
+    combo("CheckExtension", CheckExtension::NAMES, |o, n| o.rules.check = CheckExtension::ALL[n as usize],
+        "The checks or replies that earn another ply in the full-width search."),
+    combo("RecaptureExtension", RecaptureExtension::NAMES, |o, n| o.rules.recapture = RecaptureExtension::ALL[n as usize],
+        "The captures that earn another ply in the full-width search."),
+    combo("QuiescenceChecks", QuiescenceChecks::NAMES, |o, n| o.rules.quiescence = QuiescenceChecks::ALL[n as usize],
+        "How the full-width search treats checks beyond its depth."),
+    check("PawnExtension", true, |o, on| o.rules.pawn = on,
+        "A pawn's move to the seventh rank earns another ply in the full-width search."),
+    spin("NodesPerSecond", 0, [0, 100_000_000], |o, n| o.nodes_per_second = n as u64,
+        "Sleeps so as to search no faster than this; 0 is no limit."),
+    spin("DrawDesirability", 5, [1, 9], |o, n| o.draw_desirability = n as usize,
+        "What a draw is worth: almost a loss, -2, -1, -0.5, 0, +0.5, +1, +2 pawns, almost a win."),
+    spin("Variety", 0, [0, 100], |o, n| o.variety = n as i32,
+        "Picks at random among the moves within this many centipawns of the best."),
+    spin("Seed", 0, [0, i32::MAX as i64], |o, n| o.seed = n as u64,
+        "Makes every random choice repeat; 0 takes a seed from the clock."),
+    check("Resign", false, |o, on| o.resign = on,
+        "In XBoard and in `play`: resigns when mate is forced or the game has long been hopeless."),
     path("Debug Log File", |o, file| o.debug_log_file = file,
         "A file to which every line read and written is appended, with its time."),
 ];

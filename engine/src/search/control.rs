@@ -1,15 +1,17 @@
 //! Holding a search to its plan: counting nodes, watching the clock, obeying signals.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::Signals;
-use crate::plan::Plan;
+use crate::plan::{Ending, Plan};
 
 /// Nodes between two looks at the clock: well under a millisecond's worth.
 const POLL_INTERVAL: u64 = 1024;
 /// Even the smallest budget gets this many nodes, which nearly always finish the first ply.
 const FIRST_POLL: u64 = 256;
+/// A throttled search works and sleeps in slices of this long.
+const SLICE: Duration = Duration::from_millis(10);
 
 /// The search must end now; its present result means nothing.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +37,9 @@ impl<'a> Control<'a> {
         self.signals.asked_at().elapsed()
     }
 
-    /// The time that has run on our own clock; none while pondering.
-    pub(crate) fn time_on_clock(&self) -> Option<Duration> {
-        if self.plan.ponder {
-            self.signals.ponder_hit_at().map(|hit| hit.elapsed())
-        } else {
-            Some(self.elapsed())
-        }
+    /// When our own clock began to run; not yet while pondering.
+    pub(crate) fn clock_start(&self) -> Option<Instant> {
+        if self.plan.ponder { self.signals.ponder_hit_at() } else { Some(self.signals.asked_at()) }
     }
 
     /// The nodes that all threads have published.
@@ -55,10 +53,11 @@ impl<'a> Control<'a> {
     }
 
     /// Whether to start no further iteration, given that this move deserves `effort` times the
-    /// target. Time spent pondering counts as thought.
-    pub(crate) fn has_thought_enough(&self, effort: f64) -> bool {
-        let is_due =
-            self.plan.target.is_some_and(|target| self.elapsed() >= target.mul_f64(effort));
+    /// target, or no more time at all. Time spent pondering counts as thought.
+    pub(crate) fn has_thought_enough(&self, effort: Option<f64>) -> bool {
+        let is_due = effort.is_none_or(|effort| {
+            self.plan.target.is_some_and(|target| self.elapsed() >= target.mul_f64(effort))
+        });
         self.is_overdue.store(is_due, Relaxed);
         (is_due && !self.holds_move_back()) || self.nodes() >= self.plan.soft_nodes
     }
@@ -72,18 +71,35 @@ impl<'a> Control<'a> {
     }
 
     fn holds_move_back(&self) -> bool {
-        self.plan.infinite || (self.plan.ponder && self.signals.ponder_hit_at().is_none())
+        self.plan.ending == Ending::AtStop || self.clock_start().is_none()
     }
 
     pub(crate) fn must_stop(&self) -> bool {
-        let is_out_of_time = |deadline| {
-            self.time_on_clock()
-                .is_some_and(|used| used >= deadline || self.is_overdue.load(Relaxed))
+        let is_out_of_time = |start: Instant| {
+            self.is_overdue.load(Relaxed)
+                || self.plan.deadline.is_some_and(|deadline| start.elapsed() >= deadline)
         };
         self.halted.load(Relaxed)
-            || self.signals.is_stopped(self.holds_move_back())
+            || self.signals.is_stopped(self.holds_move_back() || self.plan.ending == Ending::AtMate)
             || self.nodes() >= self.plan.nodes
-            || self.plan.deadline.is_some_and(is_out_of_time)
+            || self.clock_start().is_some_and(is_out_of_time)
+    }
+
+    /// Sleeps until the nodes so far are no longer ahead of `NodesPerSecond`.
+    fn throttle(&self) {
+        let Some(rate) = self.plan.nodes_per_second else { return };
+        let due = Duration::from_secs_f64(self.nodes() as f64 / rate as f64);
+        while let Some(lead) = due.checked_sub(self.elapsed())
+            && !self.must_stop()
+        {
+            // Short naps, because the deadline and the other threads send no signal.
+            self.signals.sleep_while(lead.min(SLICE / 4), || !self.must_stop());
+        }
+    }
+
+    fn poll_interval(&self) -> u64 {
+        let in_a_slice = |rate: u64| (rate as f64 * SLICE.as_secs_f64()) as u64;
+        self.plan.nodes_per_second.map_or(POLL_INTERVAL, in_a_slice).clamp(1, POLL_INTERVAL)
     }
 }
 
@@ -97,7 +113,7 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(control: &'a Control<'a>) -> Self {
-        Self { control, nodes: 0, published: 0, next_poll: FIRST_POLL }
+        Self { control, nodes: 0, published: 0, next_poll: FIRST_POLL.min(control.poll_interval()) }
     }
 
     pub(crate) fn nodes(&self) -> u64 {
@@ -115,6 +131,7 @@ impl<'a> Meter<'a> {
     pub(crate) fn publish(&mut self) {
         self.control.nodes.fetch_add(self.nodes - self.published, Relaxed);
         self.published = self.nodes;
+        self.control.throttle();
     }
 
     #[cold]
@@ -124,7 +141,7 @@ impl<'a> Meter<'a> {
             return Err(Stopped);
         }
         let nodes_left = self.control.plan.nodes.saturating_sub(self.control.nodes());
-        self.next_poll = self.nodes + POLL_INTERVAL.min(nodes_left);
+        self.next_poll = self.nodes + self.control.poll_interval().min(nodes_left);
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use reedswitch_chess::Move;
 
 use super::{Control, RootMoves};
+use crate::plan::Ending;
 use crate::value::Value;
 
 /// The effort for a best move that has just changed, and after each iteration that has kept it.
@@ -14,11 +15,10 @@ const BY_SHARE: (f64, f64) = (2.15, 1.5);
 const BY_FALL: (f64, f64, f64) = (0.012, 0.85, 1.5);
 /// The first iterations say too little to go by.
 const TRUSTED_DEPTH: u32 = 5;
-/// A mate that has stood for this many plies beyond its length will not get shorter.
-const MATE_CONFIRMATION: u32 = 8;
 
-#[derive(Default)]
 pub(crate) struct Pace {
+    /// A mate that has stood for this many plies beyond its length will not get shorter.
+    mate_confirmation: u32,
     best: Move,
     stability: usize,
     /// A running mean of the iterations' values.
@@ -26,6 +26,10 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
+    pub(crate) fn new(mate_confirmation: u32) -> Self {
+        Self { mate_confirmation, best: Move::NONE, stability: 0, usual_value: None }
+    }
+
     /// Takes in a finished iteration and tells whether to stop.
     pub(crate) fn is_done(&mut self, control: &Control, moves: &RootMoves) -> bool {
         let best = &moves[0];
@@ -37,11 +41,13 @@ impl Pace {
         let mate = best.value.plies_to_mate().map(|plies| plies as u32);
         let is_wanted_mate =
             mate.zip(control.plan.mate).is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves);
-        let is_obvious =
-            moves.len() == 1 || mate.is_some_and(|plies| best.depth >= plies + MATE_CONFIRMATION);
-        let effort = if is_obvious {
-            0.0
-        } else if best.depth < TRUSTED_DEPTH {
+        let is_sure_mate = mate.is_some_and(|plies| best.depth >= plies + self.mate_confirmation);
+        let is_obvious = match control.plan.ending {
+            Ending::WhenObvious => is_sure_mate || moves.len() == 1,
+            Ending::AtMate => is_sure_mate,
+            Ending::AtLimit | Ending::AtStop => false,
+        };
+        let effort = if best.depth < TRUSTED_DEPTH {
             1.0
         } else {
             let share =
@@ -51,6 +57,7 @@ impl Pace {
                 * (1.0 + BY_FALL.0 * f64::from(usual_value - best.value))
                     .clamp(BY_FALL.1, BY_FALL.2)
         };
-        (is_wanted_mate && best.value.is_win()) || control.has_thought_enough(effort)
+        (is_wanted_mate && best.value.is_win())
+            || control.has_thought_enough((!is_obvious).then_some(effort))
     }
 }

@@ -7,10 +7,8 @@ use reedswitch_chess::{Game, Move};
 use super::control::Control;
 use super::root::{RootMove, RootMoves};
 use super::trail::{FIFTY_MOVES, Trail};
-use crate::eval::evaluate_once;
-use crate::score::WinModel;
 use crate::value::Value;
-use crate::{Bound, Decision, Event, Line, Score, Variation};
+use crate::{Bound, Decision, Event, Line, Variation};
 
 /// News from inside an iteration is only worth its cost once a search is this old.
 const CHATTY_AFTER: Duration = Duration::from_secs(2);
@@ -22,6 +20,9 @@ pub(crate) struct Reporter<'a> {
     listener: &'a mut dyn FnMut(Event),
     /// The node count at the last report of all best lines.
     reported_at: Option<u64>,
+    /// The best lines have changed since, with no node searched.
+    pub(crate) is_outdated: bool,
+    hash_full: u32,
 }
 
 impl<'a> Reporter<'a> {
@@ -30,7 +31,7 @@ impl<'a> Reporter<'a> {
         control: &'a Control<'a>,
         listener: &'a mut dyn FnMut(Event),
     ) -> Self {
-        Self { game, control, listener, reported_at: None }
+        Self { game, control, listener, reported_at: None, is_outdated: false, hash_full: 0 }
     }
 
     pub(crate) fn is_chatty(&self) -> bool {
@@ -43,25 +44,33 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    pub(crate) fn notice(&mut self, text: &str) {
+        (self.listener)(Event::Notice(text));
+    }
+
+    pub(crate) fn one_line(&mut self, root_move: &RootMove, rank: usize, hash_full: u32) {
+        self.hash_full = hash_full;
+        let line = self.line(root_move, rank);
+        (self.listener)(Event::Line(&line));
+    }
+
     /// Reports the lines that the plan asks for, as far as they have been searched.
     pub(crate) fn best_lines(&mut self, moves: &RootMoves, hash_full: u32) {
-        let wanted = moves.iter().take(self.control.plan.lines).enumerate();
-        for (index, root_move) in
-            wanted.filter(|(index, root_move)| *index == 0 || root_move.depth > 0)
-        {
-            let line = self.line(root_move, index + 1, hash_full);
-            (self.listener)(Event::Line(&line));
+        for (index, root_move) in moves.iter().take(self.control.plan.lines).enumerate() {
+            if index == 0 || root_move.depth > 0 {
+                self.one_line(root_move, index + 1, hash_full);
+            }
         }
         self.reported_at = Some(self.control.nodes());
     }
 
     /// Decides on the first of `moves`, and reports it if anything has happened since it last was.
-    pub(crate) fn conclude(&mut self, moves: &RootMoves, hash_full: u32) -> Decision {
+    pub(crate) fn conclude(&mut self, moves: &RootMoves) -> Decision {
         let Some(best) = moves.first() else { return self.game_over() };
-        if self.reported_at != Some(self.control.nodes()) {
-            self.best_lines(moves, hash_full);
+        if self.is_outdated || self.reported_at != Some(self.control.nodes()) {
+            self.best_lines(moves, self.hash_full);
         }
-        Decision { line: self.line(best, 1, hash_full), value: self.value_of(best).0 as i16 }
+        Decision { line: self.line(best, 1), value: self.value_of(best).0 as i16 }
     }
 
     fn game_over(&mut self) -> Decision {
@@ -73,7 +82,11 @@ impl<'a> Reporter<'a> {
 
     /// A search stopped before its first result has only the evaluation to offer.
     fn value_of(&self, root_move: &RootMove) -> Value {
-        if root_move.depth > 0 { root_move.value } else { evaluate_once(self.game.position()) }
+        if root_move.depth > 0 {
+            root_move.value
+        } else {
+            self.control.plan.style().evaluate(self.game.position())
+        }
     }
 
     fn bare_line(&self, value: Value) -> Line {
@@ -81,16 +94,16 @@ impl<'a> Reporter<'a> {
             rank: 1,
             depth: 0,
             selective_depth: 0,
-            score: Score::from_value(value, WinModel::units_per_centipawn(self.game.position())),
+            score: self.control.plan.style().score(value, self.game.position()),
             bound: Bound::Exact,
             moves: Variation::new(),
             nodes: self.control.nodes(),
             elapsed: self.control.elapsed(),
-            hash_full: 0,
+            hash_full: self.hash_full,
         }
     }
 
-    fn line(&self, root_move: &RootMove, rank: usize, hash_full: u32) -> Line {
+    fn line(&self, root_move: &RootMove, rank: usize) -> Line {
         let value = self.value_of(root_move);
         let (moves, ends_in_mate) = self.playable_part(root_move);
         // A mate that the line does not show to the end is known only as a limit.
@@ -108,7 +121,7 @@ impl<'a> Reporter<'a> {
         };
         let (depth, selective_depth) =
             (root_move.depth, root_move.selective_depth.max(root_move.depth));
-        Line { rank, depth, selective_depth, bound, moves, hash_full, ..self.bare_line(value) }
+        Line { rank, depth, selective_depth, bound, moves, ..self.bare_line(value) }
     }
 
     /// A move's line up to where an arbiter would end the game, and whether that end is mate.

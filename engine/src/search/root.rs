@@ -46,6 +46,8 @@ pub(crate) struct RootMove {
     pub(crate) sequel: ArrayVec<Move, MAX_PLY>,
     /// The nodes spent on it in all iterations.
     pub(crate) nodes: u64,
+    /// The last whole iteration gave it an exact value.
+    is_choice: bool,
 }
 
 impl RootMove {
@@ -77,6 +79,7 @@ impl RootMoves {
             selective_depth: 0,
             sequel: ArrayVec::new(),
             nodes: 0,
+            is_choice: false,
         };
         Self(moves.iter().map(unsearched).collect())
     }
@@ -90,10 +93,38 @@ impl RootMoves {
         self[rank..=index].rotate_right(1);
     }
 
-    /// Moves the move at `index` up past all that are worth less.
-    pub(crate) fn settle(&mut self, index: usize) {
+    /// Moves the move at `index` up past all that are worth less, and returns its new index.
+    pub(crate) fn settle(&mut self, index: usize) -> usize {
         let rank = self[..index].partition_point(|better| better.value >= self[index].value);
         self.promote(index, rank);
+        rank
+    }
+
+    /// An iteration has ended with exact values for the first `count` moves.
+    pub(crate) fn mark_choices(&mut self, count: usize) {
+        for (index, root_move) in self.iter_mut().enumerate() {
+            root_move.is_choice = index < count;
+        }
+    }
+
+    /// Puts first the most appealing of the moves known to be within `margin` of the best, and
+    /// tells whether that is another move. A mate is never passed over.
+    pub(crate) fn choose(&mut self, margin: i32, mut appeal: impl FnMut(&RootMove) -> f64) -> bool {
+        let best = self[0].value;
+        if margin == 0 || best.is_decisive() {
+            return false;
+        }
+        let is_near = |(index, root_move): &(usize, &RootMove)| {
+            *index == 0 || (root_move.is_choice && best - root_move.value <= margin)
+        };
+        let appeals = self
+            .iter()
+            .enumerate()
+            .filter(is_near)
+            .map(|(index, root_move)| (index, appeal(root_move)));
+        let chosen = appeals.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
+        self.promote(chosen, 0);
+        chosen > 0
     }
 }
 

@@ -240,6 +240,18 @@ fn tally_contact(
     passers::tally_paths(position, us, passed, theirs, tally);
 }
 
+/// Counts only the squares that the officers stand on.
+#[inline(always)]
+pub(super) fn tally_placement(position: &Position, tally: &mut impl Tally) {
+    for color in Color::ALL {
+        let orientation = orientation(position, color);
+        for square in position.officers(color) {
+            let kind = position.kind_on(square).unwrap_or(Kind::King);
+            tally.one(color, Term::Placement, 64 * kind as usize + (square.index() ^ orientation));
+        }
+    }
+}
+
 pub(super) fn tally_all(position: &Position, tally: &mut impl Tally) {
     let passed = tally_kings_and_pawns(position, tally);
     tally_the_rest(position, passed, tally);

@@ -1,26 +1,20 @@
 //! Iterative deepening: aspiration windows, several best lines, and knowing when to stop.
 
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Game, Move, Position};
+use reedswitch_chess::{Move, Position};
 
 use super::node::{Node, Task};
 use super::{Frames, Memory, Searcher, params as p};
 use crate::Bound;
-use crate::hash::HashTable;
 use crate::search::control::{Meter, Stopped};
 use crate::search::pace::Pace;
 use crate::search::root::Lines;
 use crate::search::trail::Trail;
-use crate::search::{Control, Reporter, RootMoves};
+use crate::search::{Job, Reporter, RootMoves};
 use crate::value::Value;
 
-/// What all threads of a search work on.
-#[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
-    pub(crate) game: &'a Game,
-    pub(crate) table: &'a HashTable,
-    pub(crate) control: &'a Control<'a>,
-}
+/// A mate that has stood for this many plies beyond its length will hardly get shorter.
+const MATE_CONFIRMATION: u32 = 8;
 
 /// One thread's whole search, which leaves its findings in `root_moves`. The thread that has the
 /// reporter decides when to stop.
@@ -33,6 +27,7 @@ pub(super) fn deepen<'a, I: Isa>(
 ) {
     let mut searcher = Searcher {
         isa,
+        job,
         table: job.table,
         memory,
         meter: Meter::new(job.control),
@@ -53,14 +48,17 @@ pub(super) fn deepen<'a, I: Isa>(
 impl<I: Isa> Searcher<'_, '_, I> {
     fn iterate(&mut self, position: &Position) -> Result<(), Stopped> {
         let control = self.meter.control;
-        let mut pace = Pace::default();
+        let mut pace = Pace::new(MATE_CONFIRMATION);
         for depth in 1..=control.plan.depth {
             self.root_depth = depth as i32;
-            for rank in 0..control.plan.lines.min(self.root_moves.len()) {
-                (self.settled, self.deepest_ply) = (rank, 0);
+            self.settled = 0;
+            while self.job.wants_another_line(self.root_moves, self.settled) {
+                self.deepest_ply = 0;
                 self.aspire(position)?;
-                self.root_moves.settle(rank);
+                self.root_moves.settle(self.settled);
+                self.settled += 1;
             }
+            self.root_moves.mark_choices(self.settled);
             self.report();
             if self.reporter.is_some() && pace.is_done(control, self.root_moves) {
                 break;
@@ -75,27 +73,24 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let expected = self.root_moves[self.settled].value;
         let (mut alpha, mut beta) = (-Value::INFINITE, Value::INFINITE);
         let mut width = p::aspiration_window() + expected.0.pow(2) / p::aspiration_value_divisor();
-        let below = |value: Value, width: i32| {
-            if (value - width).is_decisive() { -Value::INFINITE } else { value - width }
-        };
         if self.root_depth >= p::aspiration_depth() && !expected.is_decisive() {
-            (alpha, beta) = (below(expected, width), -below(-expected, width));
+            (alpha, beta) = (expected.below(width), expected.above(width));
         }
         let mut depth = self.root_depth;
         loop {
             let value = self.search::<true>(
                 position,
-                Task { alpha, beta, depth, ply: 0, is_cut_node: false },
+                Task { alpha, beta, depth, ply: 0, expects_cut: false },
             )?;
             match Bound::of(value, alpha, beta) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
-                    (alpha, beta) = (below(value, width), alpha.towards(beta).max(alpha + 1));
+                    (alpha, beta) = (value.below(width), alpha.towards(beta).max(alpha + 1));
                     depth = self.root_depth;
                 }
                 Bound::Lower => {
                     // A move that fails high is nearly always good; confirming it may cost less.
-                    beta = -below(-value, width);
+                    beta = value.above(width);
                     depth = if value.is_decisive() {
                         self.root_depth
                     } else {

@@ -39,7 +39,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let doubt = 1 + i32::from(node.was_pv && !node.is_pv);
         let bar = entry.value - node.depth * doubt * p::singular_margin() / 16;
         self.frames.at(node.ply).excluded = entry.best;
-        let task = Task::test(bar, (node.depth - 1) / 2, node.ply, node.is_cut_node);
+        let task = Task::test(bar, (node.depth - 1) / 2, node.ply, node.expects_cut);
         let others = self.search::<false>(node.position, task);
         self.frames.at(node.ply).excluded = Move::NONE;
         let others = others?;
@@ -52,7 +52,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         } else if others >= node.beta && !node.is_pv && !others.is_decisive() {
             // Multi-cut: two moves beat beta, so one of them will at full depth.
             Break(others)
-        } else if entry.value >= node.beta || node.is_cut_node {
+        } else if entry.value >= node.beta || node.expects_cut {
             // It has rivals, so it deserves less than its usual depth.
             Continue(-2)
         } else {

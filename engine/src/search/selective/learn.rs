@@ -67,7 +67,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     fn credit_opponents_move(&mut self, node: &Node) {
         let parent = self.frames.above(node.ply, 1);
-        if (node.is_cut_node || node.is_pv)
+        if (node.expects_cut || node.is_pv)
             && parent.mv.is_some()
             && !parent.mv.is_noisy()
             && !node.excluded.is_some()

@@ -20,15 +20,14 @@ use bytemuck::Zeroable;
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
 
-pub(crate) use deepen::Job;
-pub(crate) use smp::search;
+pub(crate) use smp::{search, search_alone};
 
 use self::correction::{Corrections, Likeness};
 use self::history::{Arrival, Context, History};
-use super::Reporter;
 use super::control::{Meter, Stopped};
 use super::root::{Lines, RootMoves};
 use super::trail::Trail;
+use super::{Job, Reporter};
 use crate::eval::Evaluator;
 use crate::hash::{Entry, HashTable};
 use crate::value::{MAX_PLY, Value};
@@ -38,7 +37,7 @@ use crate::value::{MAX_PLY, Value};
 pub(crate) struct Memory {
     history: History,
     corrections: Corrections,
-    evaluator: Evaluator,
+    pub(crate) evaluator: Evaluator,
 }
 
 /// What a node leaves for the nodes above and below it.
@@ -98,6 +97,7 @@ impl Frames {
 /// One thread's search of one position.
 struct Searcher<'a, 'r, I> {
     isa: I,
+    job: Job<'a>,
     table: &'a HashTable,
     memory: &'a mut Memory,
     meter: Meter<'a>,
@@ -172,10 +172,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
         (Value::evaluation(faded + correction), correction.abs())
     }
 
-    /// The value of a draw, a hair off zero at random so that equal lines do not all look alike.
+    /// The value of a draw, a hair off at random so that equal lines do not all look alike.
     #[inline(always)]
-    fn draw_value(&self) -> Value {
-        Value::DRAW + (self.meter.nodes() & 2) as i32 - 1
+    fn draw_value(&self, ply: usize) -> Value {
+        self.job.draw_at(ply) + (self.meter.nodes() & 2) as i32 - 1
     }
 
     /// The value of a node below the root that needs no search, or else `None` with the window
@@ -189,13 +189,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
         ply: usize,
     ) -> Option<Value> {
         if self.trail.is_draw(position, ply) || position.has_insufficient_material() {
-            return Some(Value::DRAW);
+            return Some(self.job.draw_at(ply));
         }
         if ply >= MAX_PLY - 1 {
             return Some(crate::eval::evaluate_once(position));
         }
-        if *alpha < Value::DRAW && self.trail.can_repeat(position, ply) {
-            *alpha = (*alpha).max(self.draw_value());
+        if *alpha < self.job.draw_at(ply) && self.trail.can_repeat(position, ply) {
+            *alpha = (*alpha).max(self.draw_value(ply));
         }
         // The window ends one past the quickest mates, so that they come with their lines.
         *alpha = (*alpha).max(Value::mated_in(ply) - 1);

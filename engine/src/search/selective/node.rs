@@ -22,14 +22,14 @@ pub(super) struct Task {
     pub(super) depth: i32,
     pub(super) ply: usize,
     /// It is expected to fail high.
-    pub(super) is_cut_node: bool,
+    pub(super) expects_cut: bool,
 }
 
 impl Task {
     /// Only whether the value reaches `beta`.
     #[inline(always)]
-    pub(super) fn test(beta: Value, depth: i32, ply: usize, is_cut_node: bool) -> Self {
-        Self { alpha: beta - 1, beta, depth, ply, is_cut_node }
+    pub(super) fn test(beta: Value, depth: i32, ply: usize, expects_cut: bool) -> Self {
+        Self { alpha: beta - 1, beta, depth, ply, expects_cut }
     }
 }
 
@@ -42,7 +42,7 @@ pub(super) struct Node<'p> {
     pub(super) depth: i32,
     pub(super) ply: usize,
     pub(super) is_pv: bool,
-    pub(super) is_cut_node: bool,
+    pub(super) expects_cut: bool,
     /// It is on the principal variation now, or has been.
     pub(super) was_pv: bool,
     pub(super) excluded: Move,
@@ -139,7 +139,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         // 6. Search the moves.
         let mut tried = Tried::default();
         let Some(best) = self.search_moves::<PV>(&mut node, extension, &mut tried)? else {
-            return Ok(Self::value_without_moves(&node));
+            return Ok(self.value_without_moves(&node));
         };
 
         // 7. Learn from the result, and keep it.
@@ -149,7 +149,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
             false => Bound::Upper,
         };
         self.learn(&node, &best, bound, &tried);
-        if !node.excluded.is_some() && !(is_root && self.settled > 0) {
+        let has_left_moves_out = node.excluded.is_some() || (is_root && self.settled > 0);
+        if !has_left_moves_out {
             self.store(&node, &best, bound, node.depth);
         }
         Ok(best.value)
@@ -157,7 +158,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     #[inline(always)]
     fn open<'p, const PV: bool>(&mut self, position: &'p Position, task: Task) -> Node<'p> {
-        let Task { alpha, beta, depth, ply, is_cut_node } = task;
+        let Task { alpha, beta, depth, ply, expects_cut } = task;
         let excluded = if PV { Move::NONE } else { self.frames.at(ply).excluded };
         let entry = self.table.probe(position.key(), ply);
         Node {
@@ -167,7 +168,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             depth: depth.min(MAX_PLY as i32 - 1),
             ply,
             is_pv: PV,
-            is_cut_node,
+            expects_cut,
             was_pv: PV || entry.was_pv,
             excluded,
             entry,
@@ -284,13 +285,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
     }
 
     #[inline(always)]
-    fn value_without_moves(node: &Node) -> Value {
+    fn value_without_moves(&self, node: &Node) -> Value {
         if node.excluded.is_some() {
             node.alpha
         } else if node.position.in_check() {
             Value::mated_in(node.ply)
         } else {
-            Value::DRAW
+            self.job.draw_at(node.ply)
         }
     }
 

@@ -1,17 +1,12 @@
 //! Handing out a node's moves, most promising first, generating each batch only when it is needed.
 
-use arrayvec::ArrayVec;
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Bitboard, Kind, MAX_MOVES, Move, MoveList, MoveSet, Position, attacks};
+use reedswitch_chess::{Bitboard, Kind, Move, MoveList, MoveSet, Position, attacks};
 
 use super::history::{Context, History};
 use super::params as p;
+use crate::search::batch::Batch;
 
-/// A key is a move's score above its place in the list, so that the largest key names the move.
-const PLACE_BITS: u32 = 9;
-const TAKEN: i32 = i32::MIN;
-/// Keys are padded to a multiple of this, so that finding the largest is a few vector steps.
-const LANES: usize = 8;
 /// How much the victim's value outweighs history in ordering captures.
 const VICTIM_WEIGHT: i32 = 16;
 
@@ -24,52 +19,6 @@ enum Stage {
     GenerateQuiet,
     Quiet,
     BadNoisy,
-}
-
-/// One batch of scored moves.
-struct Batch {
-    moves: MoveList,
-    keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
-}
-
-impl Batch {
-    #[inline(always)]
-    fn fill(
-        &mut self,
-        position: &Position,
-        threats: Option<Bitboard>,
-        set: MoveSet,
-        score: impl Fn(Move) -> i32,
-    ) {
-        self.moves.clear();
-        self.keys.clear();
-        match threats {
-            Some(threats) => position.for_each_move_given(threats, set, |mv| self.moves.push(mv)),
-            None => position.for_each_move(set, |mv| self.moves.push(mv)),
-        }
-        for (place, &mv) in self.moves.iter().enumerate() {
-            self.keys.push(score(mv) << PLACE_BITS | place as i32);
-        }
-        // There is always room, and the incomplete chunk that this may leave is all padding.
-        let _ = self.keys.try_extend_from_slice(&[TAKEN; LANES - 1]);
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        let mut best = [TAKEN; LANES];
-        for chunk in self.keys.as_chunks::<LANES>().0 {
-            for lane in 0..LANES {
-                best[lane] = best[lane].max(chunk[lane]);
-            }
-        }
-        let key = best.into_iter().fold(TAKEN, i32::max);
-        if key == TAKEN {
-            return None;
-        }
-        let place = (key & ((1 << PLACE_BITS) - 1)) as usize;
-        self.keys[place] = TAKEN;
-        Some(self.moves[place])
-    }
 }
 
 pub(super) struct MovePicker {
@@ -95,7 +44,7 @@ impl MovePicker {
             skips_quiets: false,
             threshold: None,
             next_bad: 0,
-            batch: Batch { moves: MoveList::new(), keys: ArrayVec::new() },
+            batch: Batch::new(),
             bad_noisy: MoveList::new(),
         }
     }
@@ -151,7 +100,8 @@ impl MovePicker {
             self.stage = Stage::GoodNoisy;
             let score =
                 |mv| VICTIM_WEIGHT * position.material_gain(mv) + history.noisy(position, mv) / 2;
-            self.batch.fill(position, None, MoveSet::Noisy, score);
+            position.for_each_move(MoveSet::Noisy, |mv| self.batch.moves.push(mv));
+            self.batch.score(score);
         }
         if self.stage == Stage::GoodNoisy {
             if let Some(mv) = self.next_good_noisy(position, history) {
@@ -177,10 +127,11 @@ impl MovePicker {
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
             let checks = safe_checking_squares(position, context.threats);
-            self.batch.fill(
-                position,
-                Some(context.threats),
-                MoveSet::Quiet,
+            self.batch.moves.clear();
+            position.for_each_move_given(context.threats, MoveSet::Quiet, |mv| {
+                self.batch.moves.push(mv)
+            });
+            self.batch.score(
                 #[inline(always)]
                 |mv| {
                     let gives_check = checks[position.mover(mv)].has(mv.to());

@@ -106,7 +106,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// now and let the next iteration profit.
     #[inline(always)]
     fn is_unexplored(node: &Node) -> bool {
-        (node.is_pv || node.is_cut_node)
+        (node.is_pv || node.expects_cut)
             && node.depth >= p::internal_reduction_depth()
             && !node.entry.best.is_some()
     }
@@ -127,7 +127,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let mut next = *position;
         while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &node.context) {
             self.play(position, mv, ply, &mut next)?;
-            let task = Task::test(-goal + 1, depth, ply + 1, !node.is_cut_node);
+            let task = Task::test(-goal + 1, depth, ply + 1, !node.expects_cut);
             let mut value = -self.quiesce::<false>(&next, task.alpha, task.beta, task.ply)?;
             if value >= goal {
                 value = -self.search::<false>(&next, task)?;

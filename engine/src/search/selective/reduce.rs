@@ -53,7 +53,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         best_so_far: Value,
     ) -> Result<Value, Stopped> {
         let (ply, mut value) = (node.ply + 1, Value::INFINITE);
-        let test = |depth, is_cut_node| Task::test(-node.alpha, depth, ply, is_cut_node);
+        let test = |depth, expects_cut| Task::test(-node.alpha, depth, ply, expects_cut);
 
         if node.depth >= 2 && candidate.number > 1 + i32::from(PV && node.ply == 0) {
             let reduced = (depth - self.reduction(node, candidate, next) / PLY)
@@ -67,12 +67,12 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 depth += i32::from(value > best_so_far + p::deeper_margin() + 2 * depth);
                 depth -= i32::from(value < best_so_far + p::shallower_margin());
                 if depth > reduced {
-                    value = -self.search::<false>(next, test(depth, !node.is_cut_node))?;
+                    value = -self.search::<false>(next, test(depth, !node.expects_cut))?;
                     self.learn_from_second_look(node, candidate.mv, value, depth);
                 }
             }
         } else if !PV || candidate.number > 1 {
-            value = -self.search::<false>(next, test(depth, !node.is_cut_node))?;
+            value = -self.search::<false>(next, test(depth, !node.expects_cut))?;
         }
 
         if PV && value > node.alpha {
@@ -84,7 +84,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 depth
             };
             let task =
-                Task { alpha: -node.beta, beta: -node.alpha, depth, ply, is_cut_node: false };
+                Task { alpha: -node.beta, beta: -node.alpha, depth, ply, expects_cut: false };
             value = -self.search::<true>(next, task)?;
         }
         Ok(value)
@@ -97,7 +97,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let (mv, frame, child) =
             (candidate.mv, self.frames.above(node.ply, 0), self.frames.above(node.ply + 1, 0));
         candidate.lateness
-            + when(node.is_cut_node, p::reduction_for_cut_node())
+            + when(node.expects_cut, p::reduction_for_cut_node())
             + when(!node.is_improving, p::reduction_for_worsening())
             + when(node.entry.best.is_noisy() && !mv.is_noisy(), p::reduction_for_noisy_hash_move())
             + when(child.cutoffs > p::easy_cutoff_count(), p::reduction_for_easy_cutoffs())

@@ -2,9 +2,10 @@
 
 use reedswitch_chess::dispatch;
 
-use super::deepen::{Job, deepen};
+use super::Memory;
+use super::deepen::deepen;
 use crate::plan::MAX_DEPTH;
-use crate::search::{Reporter, RootMoves};
+use crate::search::{Job, Reporter, RootMoves};
 use crate::threads::Threads;
 
 /// What a thread's vote is worth even if it has the lowest value of all.
@@ -20,7 +21,7 @@ pub(crate) fn search(
     let helpers_moves = root_moves.clone();
     let mut findings = threads.run(
         |memory| {
-            dispatch!(|isa| deepen(isa, job, memory, root_moves, Some(reporter)));
+            search_alone(job, memory, root_moves, reporter);
             job.control.halt();
         },
         |memory| {
@@ -34,8 +35,19 @@ pub(crate) fn search(
         findings.push(root_moves.clone());
         if let Some(winner) = elect(&findings) {
             root_moves.clone_from(winner);
+            reporter.is_outdated |= findings.len() > 1;
         }
     }
+}
+
+/// The same without helpers.
+pub(crate) fn search_alone(
+    job: Job,
+    memory: &mut Memory,
+    root_moves: &mut RootMoves,
+    reporter: &mut Reporter,
+) {
+    dispatch!(|isa| deepen(isa, job, memory, root_moves, Some(reporter)));
 }
 
 /// Each thread votes for its move, by depth and by how much better than the others it thinks the

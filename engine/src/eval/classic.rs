@@ -1,0 +1,82 @@
+//! The evaluation of the Classic style: the Elite's piece values, and under one pawn for the rest.
+
+use reedswitch_chess::{Color, Kind, Position};
+
+use super::terms::{self, Tally, Term};
+use super::{Evaluator, FULL_PHASE, Sum, endgame, phase};
+use crate::value::Value;
+
+const LARGEST_POSITIONAL: i32 = 99;
+/// A positional lead of this many of the tournament evaluation's units earns half the largest.
+const HALF_WAY: i32 = 130;
+
+#[inline(always)]
+pub(crate) fn material(position: &Position, color: Color) -> i32 {
+    let lead = |kind: Kind| {
+        kind.value()
+            * (position.pieces(color, kind).len() as i32
+                - position.pieces(!color, kind).len() as i32)
+    };
+    lead(Kind::Pawn)
+        + lead(Kind::Knight)
+        + lead(Kind::Bishop)
+        + lead(Kind::Rook)
+        + lead(Kind::Queen)
+}
+
+/// The value in centipawns for the side to move. The positional part is the cheap terms of the
+/// tournament evaluation, squeezed; `skeleton` is the sum of those for kings and pawns.
+#[inline(always)]
+fn evaluate(position: &Position, skeleton: impl FnOnce() -> Sum) -> Value {
+    let positional = if let Some(hunter) = endgame::hunter(position) {
+        let (progress, complete) = endgame::progress_of_hunt(position, hunter);
+        hunter.sign() * LARGEST_POSITIONAL * progress / complete
+    } else {
+        let mut sum = skeleton();
+        for color in Color::ALL {
+            sum.add(
+                color,
+                Term::Material,
+                Kind::Pawn as usize,
+                -(position.pieces(color, Kind::Pawn).len() as i32),
+            );
+        }
+        terms::tally_placement(position, &mut sum);
+        let phase = phase(position);
+        let lead = sum.0.middlegame() * phase + sum.0.endgame() * (FULL_PHASE - phase);
+        LARGEST_POSITIONAL * lead / (lead.abs() + HALF_WAY * FULL_PHASE)
+    };
+    Value((material(position, Color::White) + positional) * position.turn().sign())
+}
+
+pub(super) fn evaluate_once(position: &Position) -> Value {
+    evaluate(position, || {
+        let mut sum = Sum::default();
+        terms::tally_kings_and_pawns(position, &mut sum);
+        sum
+    })
+}
+
+impl Evaluator {
+    /// Call it inside `Isa::run`.
+    #[inline(always)]
+    pub(crate) fn evaluate_classic(&mut self, position: &Position) -> Value {
+        evaluate(
+            position,
+            #[inline(always)]
+            || Sum(self.skeleton(position).sum),
+        )
+    }
+}
+
+#[test]
+fn position_is_worth_less_than_a_pawn() {
+    let mut evaluator = bytemuck::zeroed_box::<Evaluator>();
+    let mut largest = 0;
+    for position in super::tests::random_positions(40) {
+        let value = evaluator.evaluate_classic(&position);
+        assert_eq!(value, evaluate_once(&position));
+        largest = largest.max((value.0 - material(&position, position.turn())).abs());
+    }
+    assert!((50..100).contains(&largest), "{largest}");
+}

@@ -1,0 +1,51 @@
+//! A list of scored moves, from which the best is taken again and again. Most nodes take only one
+//! or two, so this beats sorting.
+
+use arrayvec::ArrayVec;
+use reedswitch_chess::{MAX_MOVES, Move, MoveList};
+
+/// A key is a move's score above its place in the list, so that the largest key names the move.
+const PLACE_BITS: u32 = 9;
+const TAKEN: i32 = i32::MIN;
+/// Keys are padded to a multiple of this, so that finding the largest is a few vector steps.
+const LANES: usize = 8;
+
+pub(super) struct Batch {
+    pub(super) moves: MoveList,
+    keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
+}
+
+impl Batch {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { moves: MoveList::new(), keys: ArrayVec::new() }
+    }
+
+    /// Scores the moves, which must be done before any is taken. A score must fit in 23 bits.
+    #[inline(always)]
+    pub(super) fn score(&mut self, score: impl Fn(Move) -> i32) {
+        self.keys.clear();
+        for (place, &mv) in self.moves.iter().enumerate() {
+            self.keys.push(score(mv) << PLACE_BITS | place as i32);
+        }
+        // There is always room, and the incomplete chunk that this may leave is all padding.
+        let _ = self.keys.try_extend_from_slice(&[TAKEN; LANES - 1]);
+    }
+
+    #[inline(always)]
+    pub(super) fn take_best(&mut self) -> Option<Move> {
+        let mut best = [TAKEN; LANES];
+        for chunk in self.keys.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                best[lane] = best[lane].max(chunk[lane]);
+            }
+        }
+        let key = best.into_iter().fold(TAKEN, i32::max);
+        if key == TAKEN {
+            return None;
+        }
+        let place = (key & ((1 << PLACE_BITS) - 1)) as usize;
+        self.keys[place] = TAKEN;
+        Some(self.moves[place])
+    }
+}

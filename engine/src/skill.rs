@@ -1,0 +1,118 @@
+//! Playing like a person of a given rating.
+//!
+//! A weaker player sees less far, misjudges a little on every move, and now and then plays what
+//! looks good at a glance. The search scores the candidates truly, so a slip is always a natural
+//! move, and never costs more than players of that rating lose in one move.
+
+use fastrand::Rng;
+use reedswitch_chess::{Move, Position};
+
+use crate::eval::{evaluate_once, hunter};
+use crate::search::RootMove;
+
+/// One kind of player. Values are in the evaluation's units, of which a pawn has about 100.
+#[derive(Clone, Copy, Debug)]
+struct Player {
+    elo: f64,
+    /// In plies; a fraction is the chance of one more.
+    depth: f64,
+    /// The size of the error in judging a move.
+    noise: f64,
+    /// The share of moves played at a glance.
+    carelessness: f64,
+    /// The most that such a move loses.
+    worst_slip: f64,
+}
+
+const fn player(elo: u32, depth: f64, noise: u32, carelessness: f64, worst_slip: u32) -> Player {
+    Player {
+        elo: elo as f64,
+        depth,
+        noise: noise as f64,
+        carelessness,
+        worst_slip: worst_slip as f64,
+    }
+}
+
+/// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
+const PLAYERS: [Player; 7] = [
+    player(600, 1.0, 90, 0.60, 1100),
+    player(1000, 1.5, 55, 0.35, 600),
+    player(1400, 2.5, 35, 0.20, 270),
+    player(1800, 4.0, 22, 0.12, 170),
+    player(2200, 6.0, 12, 0.06, 100),
+    player(2600, 9.0, 5, 0.02, 50),
+    player(2800, 11.0, 2, 0.0, 0),
+];
+
+/// From this rating a player knows how to mate a bare king, which takes a search this deep.
+const KNOWS_BASIC_MATES: (u32, u32) = (1200, 9);
+/// An attentive player rejects a move that is worse than the best by this many times the noise.
+const NOISE_REACH: f64 = 3.0;
+
+/// How one move is to be found.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Attention {
+    pub(crate) depth: u32,
+    /// The most that the move may lose.
+    pub(crate) margin: i32,
+    noise: f64,
+    is_glance: bool,
+}
+
+impl Player {
+    fn rated(elo: f64) -> Self {
+        let above = PLAYERS.partition_point(|player| player.elo < elo).clamp(1, PLAYERS.len() - 1);
+        let (low, high) = (PLAYERS[above - 1], PLAYERS[above]);
+        let share = ((elo - low.elo) / (high.elo - low.elo)).clamp(0.0, 1.0);
+        let blend = |of: fn(Self) -> f64| of(low) + (of(high) - of(low)) * share;
+        Self {
+            elo,
+            depth: blend(|player| player.depth),
+            noise: blend(|player| player.noise),
+            carelessness: blend(|player| player.carelessness),
+            worst_slip: blend(|player| player.worst_slip),
+        }
+    }
+}
+
+impl Attention {
+    pub(crate) fn new(elo: u32, position: &Position, rng: &mut Rng) -> Self {
+        let player = Player::rated(elo.into());
+        let depth = (player.depth + rng.f64()) as u32;
+        if elo >= KNOWS_BASIC_MATES.0 && hunter(position) == Some(position.turn()) {
+            return Self { depth: depth.max(KNOWS_BASIC_MATES.1), ..Self::default() };
+        }
+        let is_glance = rng.f64() < player.carelessness;
+        let margin = if is_glance { player.worst_slip } else { NOISE_REACH * player.noise };
+        Self { depth, margin: margin as i32, noise: player.noise, is_glance }
+    }
+
+    /// How good a searched move seems.
+    pub(crate) fn appeal(&self, position: &Position, root_move: &RootMove, rng: &mut Rng) -> f64 {
+        let value =
+            if self.is_glance { at_a_glance(position, root_move.mv) } else { root_move.value.0 };
+        // The sum of three even draws is near enough to a bell curve.
+        f64::from(value) + self.noise * 2.0 * (rng.f64() + rng.f64() + rng.f64() - 1.5)
+    }
+}
+
+/// The position as it looks after the move, minding only whether the man that moved can be taken.
+/// Threats elsewhere on the board and all combinations go unseen.
+fn at_a_glance(position: &Position, mv: Move) -> i32 {
+    let at_risk = if position.exchange_wins(mv, position.material_gain(mv)) {
+        0
+    } else {
+        position.mover(mv).value()
+    };
+    -evaluate_once(&position.play(mv)).0 - at_risk
+}
+
+#[test]
+fn every_trait_improves_with_the_rating() {
+    for pair in PLAYERS.windows(2) {
+        let (weak, strong) = (pair[0], pair[1]);
+        assert!(weak.elo < strong.elo && weak.depth <= strong.depth && weak.noise >= strong.noise);
+        assert!(weak.carelessness >= strong.carelessness && weak.worst_slip >= strong.worst_slip);
+    }
+}

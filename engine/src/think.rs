@@ -1,0 +1,112 @@
+//! The way of one `go`: plan, search, choose, report.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+use reedswitch_chess::{Game, Position};
+
+use crate::engine::Tenant;
+use crate::plan::{Method, Plan};
+use crate::search::{Control, Job, Reporter, RootMoves, full_width, selective};
+use crate::skill::Attention;
+use crate::{Decision, Engine, Event, Limits, Signals};
+
+impl Engine {
+    /// Searches to a limit, silently.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Decision {
+        self.think(game, limits, &Signals::default(), &mut |_| {})
+    }
+
+    /// Searches until a limit or a signal ends it, telling `listener` what it finds. The last line
+    /// of rank 1 that it reports is the one that it decides on.
+    pub fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        listener: &mut dyn FnMut(Event),
+    ) -> Decision {
+        let position = game.position();
+        let mut rng = self.rng_for(position);
+        let own_time = self.clock.allowance(Some(signals.asked_at()).filter(|_| !limits.ponder));
+        let mut plan = Plan::new(&self.options, limits, own_time);
+        let mut attention = None;
+        if let Method::Limited { elo } = plan.method {
+            plan.depth =
+                plan.depth.min(attention.insert(Attention::new(elo, position, &mut rng)).depth);
+        }
+        log::debug!("searching {position:?} with {plan:?}");
+
+        let control = Control::new(plan, signals);
+        let mut reporter = Reporter::new(game, &control, listener);
+        let mut moves = RootMoves::new(position, &limits.search_moves);
+        if !moves.is_empty() {
+            let variety = if plan.is_analysis { 0 } else { self.options.variety };
+            let margin = attention
+                .map_or(plan.style().value(variety, position).0, |attention| attention.margin);
+            self.run_search(game, &control, margin, &mut moves, &mut reporter);
+            let has_changed = moves.choose(margin, |root_move| match attention {
+                Some(attention) => attention.appeal(position, root_move, &mut rng),
+                None => rng.f64(),
+            });
+            reporter.is_outdated |= has_changed;
+        }
+        let decision = reporter.conclude(&moves);
+
+        control.await_release();
+        if let Some(start) =
+            control.clock_start().filter(|_| !plan.is_analysis && !moves.is_empty())
+        {
+            self.clock.charge(start, Instant::now());
+        }
+        decision
+    }
+
+    /// With a seed, the choices in a position depend on nothing else.
+    fn rng_for(&self, position: &Position) -> Rng {
+        match self.options.seed {
+            0 => Rng::new(),
+            seed => Rng::with_seed(
+                Rng::with_seed(seed << 32 | u64::from(position.ply())).u64(..) ^ position.key(),
+            ),
+        }
+    }
+
+    fn run_search(
+        &mut self,
+        game: &Game,
+        control: &Control,
+        margin: i32,
+        moves: &mut RootMoves,
+        reporter: &mut Reporter,
+    ) {
+        let (position, method, style) =
+            (game.position(), control.plan.method, control.plan.style());
+        let draw_score = self.options.draw_score();
+        self.move_in(match method {
+            Method::FullWidth { .. } => Tenant::FullWidth,
+            _ => Tenant::Selective { draw_for_white: draw_score * position.turn().sign() },
+        });
+        self.table.grow_older();
+        let job = Job {
+            game,
+            table: &self.table,
+            control,
+            draw: style.value(draw_score, position),
+            margin,
+        };
+        match method {
+            Method::FullWidth { style, is_iterative } => {
+                let manner = full_width::Manner { rules: self.options.rules, style, is_iterative };
+                full_width::search(job, manner, &mut self.threads.own().evaluator, moves, reporter);
+            }
+            // Helpers would make the strength depend on the machine.
+            Method::Limited { .. } => {
+                selective::search_alone(job, self.threads.own(), moves, reporter)
+            }
+            Method::Selective | Method::Mate { .. } => {
+                selective::search(job, &mut self.threads, moves, reporter)
+            }
+        }
+    }
+}
