@@ -30,3 +30,9 @@ pub(crate) fn fail(error: &anyhow::Error) -> ExitCode {
     let _ = writeln!(io::stderr(), "error: {error:#}");
     ExitCode::FAILURE
 }
+
+/// Reads a flag's time, such as `0.5`.
+pub(crate) fn seconds(text: &str) -> Result<std::time::Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds < 1e9);
+    seconds.map(std::time::Duration::from_secs_f64).ok_or("expected a number of seconds above zero")
+}

@@ -3,6 +3,7 @@
 mod bench;
 mod console;
 mod perft;
+mod suite;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ struct Cli {
 enum Command {
     Bench(bench::Args),
     Perft(perft::Args),
+    Suite(suite::Args),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         None => engine_mode(&options),
         Some(Command::Bench(args)) => bench::run(&args, options),
         Some(Command::Perft(args)) => perft::run(&args, &options),
+        Some(Command::Suite(args)) => suite::run(&args, &options),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)
 }

@@ -4,10 +4,12 @@ mod against;
 mod peer;
 mod perft;
 mod signature;
+mod suite;
 
 pub use against::compare;
 pub use perft::Perft;
 pub use signature::bench;
+pub use suite::{Attempt, Problem, Totals};
 
 /// Takes one line of a report.
 pub type Print<'a> = &'a mut dyn FnMut(&str);

@@ -216,7 +216,7 @@ fn a_perpetual_check_is_a_draw() {
 #[test]
 fn neither_endless_checks_nor_many_queens_explode() {
     for (fen, depth) in
-        [("7k/8/8/3q4/8/2Q5/8/K7 w", 4), ("k7/pp1qqqqq/2qqqq2/8/8/2QQQQ2/PP1QQQQQ/K7 w", 1)]
+        [("6k1/8/8/3q4/8/2Q5/8/K7 w", 4), ("k7/pp1qqqqq/2qqqq2/8/8/2QQQQ2/PP1QQQQQ/K7 w", 1)]
     {
         let game = Game::new(Position::from_fen(fen).unwrap());
         let mut engine = engine("Level=B4", "CheckExtension=SingleReply");

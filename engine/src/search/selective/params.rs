@@ -53,6 +53,7 @@ params! {
 
     internal_reduction_depth = 4;
 
+    unpruned_pv_plies = 2;
     late_move_base = 3;
     futility_depth = 8;
     futility_base = 90;

@@ -144,7 +144,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     pub(super) fn prune_move(node: &Node, candidate: Candidate, picker: &mut MovePicker) -> bool {
         let (position, mv) = (node.position, candidate.mv);
-        if position.officers(position.turn()).is_empty() {
+        // Near the root the best line must be right even in a shallow search, and that is cheap.
+        let is_top_of_line = node.is_pv && node.ply as i32 <= p::unpruned_pv_plies();
+        if is_top_of_line || position.officers(position.turn()).is_empty() {
             return false;
         }
         if Self::has_tried_enough(node, candidate) {
