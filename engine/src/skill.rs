@@ -36,13 +36,13 @@ const fn player(elo: u32, depth: f64, noise: u32, carelessness: f64, worst_slip:
 
 /// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
 const PLAYERS: [Player; 7] = [
-    player(600, 1.0, 90, 0.60, 1100),
+    player(600, 1.0, 110, 0.70, 1100),
     player(1000, 1.5, 55, 0.35, 600),
-    player(1400, 2.5, 35, 0.20, 270),
-    player(1800, 4.0, 22, 0.12, 170),
-    player(2200, 6.0, 12, 0.06, 100),
-    player(2600, 9.0, 5, 0.02, 50),
-    player(2800, 11.0, 2, 0.0, 0),
+    player(1400, 2.3, 35, 0.20, 270),
+    player(1800, 4.4, 22, 0.12, 170),
+    player(2200, 8.0, 13, 0.06, 110),
+    player(2600, 10.5, 6, 0.02, 50),
+    player(2800, 12.0, 2, 0.0, 0),
 ];
 
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.

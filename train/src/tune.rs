@@ -35,10 +35,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
     /// The share of the game's result in each target, in percent; the rest is the search's value
-    #[arg(long, value_name = "PERCENT", default_value_t = 50, value_parser = value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "PERCENT", default_value_t = 30, value_parser = value_parser!(u8).range(..=100))]
     result_weight: u8,
     /// How hard weights are pulled to plain material; it holds those of rare features still
-    #[arg(long, value_name = "PULL", default_value_t = 0.1)]
+    #[arg(long, value_name = "PULL", default_value_t = 0.05)]
     prior: f32,
 }
 

@@ -9,7 +9,7 @@ pub mod tuning;
 mod weights;
 
 use bytemuck::Zeroable;
-use reedswitch_chess::{Bitboard, Color, Kind, Position};
+use reedswitch_chess::{Bitboard, Color, Kind, Position, cpu};
 
 pub(crate) use classic::material;
 pub(crate) use endgame::hunter;
@@ -80,6 +80,16 @@ struct Skeleton {
     passed_pawns: u64,
 }
 
+impl Skeleton {
+    /// A position's slot in the cache, and the check that it has there.
+    #[inline(always)]
+    fn address(position: &Position) -> (usize, u32) {
+        let kings = position.king(Color::White).index() << 6 | position.king(Color::Black).index();
+        let key = position.pawn_key() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((key >> 32) as usize % SKELETON_SLOTS, key as u32)
+    }
+}
+
 /// One thread's evaluator.
 #[derive(Zeroable)]
 pub(crate) struct Evaluator {
@@ -100,14 +110,18 @@ impl Evaluator {
     }
 
     #[inline(always)]
+    pub(crate) fn prefetch(&self, position: &Position) {
+        cpu::prefetch(&self.skeletons[Skeleton::address(position).0]);
+    }
+
+    #[inline(always)]
     fn skeleton(&mut self, position: &Position) -> Skeleton {
-        let kings = position.king(Color::White).index() << 6 | position.king(Color::Black).index();
-        let key = position.pawn_key() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let skeleton = &mut self.skeletons[(key >> 32) as usize % SKELETON_SLOTS];
-        if skeleton.check != key as u32 {
+        let (slot, check) = Skeleton::address(position);
+        let skeleton = &mut self.skeletons[slot];
+        if skeleton.check != check {
             let mut sum = Sum::default();
             let passed_pawns = terms::tally_kings_and_pawns(position, &mut sum).0;
-            *skeleton = Skeleton { check: key as u32, sum: sum.0, passed_pawns };
+            *skeleton = Skeleton { check, sum: sum.0, passed_pawns };
         }
         *skeleton
     }

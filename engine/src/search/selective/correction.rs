@@ -1,7 +1,7 @@
 //! How far searches have found the evaluation to be off in positions with a feature in common.
 
 use bytemuck::Zeroable;
-use reedswitch_chess::{Color, Kind, Position};
+use reedswitch_chess::{Color, Kind, Position, cpu};
 
 use super::history::{Arrival, nudge};
 use super::params as p;
@@ -42,6 +42,11 @@ impl Likeness {
 pub(super) struct Corrections([[i16; 2 << INDEX_BITS]; FEATURES]);
 
 impl Corrections {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, likeness: Likeness) {
+        self.0.iter().zip(likeness.0).for_each(|(table, index)| cpu::prefetch(&table[index]));
+    }
+
     /// What to add to the evaluation.
     #[inline(always)]
     pub(super) fn get(&self, likeness: Likeness) -> i32 {

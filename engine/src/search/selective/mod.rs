@@ -131,6 +131,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         (frame.mv, frame.arrival) = (mv, Arrival::of(position, mv));
         *next = *position;
         next.make(mv);
+        self.memory.corrections.prefetch(self.likeness(next, ply + 1));
+        self.memory.evaluator.prefetch(next);
         self.trail.record(next, ply + 1);
         Ok(())
     }
