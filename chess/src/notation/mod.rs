@@ -3,12 +3,14 @@
 mod diagram;
 mod epd;
 mod fen;
+mod pgn;
 mod read_move;
 mod san;
 mod text;
 
 pub use epd::{Epd, EpdError, EpdReader};
 pub use fen::FenError;
+pub use pgn::{GameResult, GameText, Pgn, PgnError, PgnReader};
 pub use read_move::MoveError;
 pub use text::{Line, LineError, MAX_LINE, TextError, TextLines};
 
