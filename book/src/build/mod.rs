@@ -1,0 +1,240 @@
+//! Making a Polyglot book from games, text books and other Polyglot books.
+
+mod tally;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use rayon::prelude::*;
+use reedswitch_chess::{GameResult, GameText, LineError, Move, PgnError, PgnReader, Position};
+use tally::{Count, Tally};
+
+use crate::books::is_binary;
+use crate::entry::MoveCode;
+use crate::error::Fault;
+use crate::key::KeyTracker;
+use crate::polyglot::Polyglot;
+use crate::text::{HEAD, is_pgn, read_rows};
+use crate::{BookError, Output, Warning};
+
+/// A loss earns nothing, and the floor of 1 that keeps its move stays below a draw.
+const WIN_POINTS: u32 = 4;
+const DRAW_POINTS: u32 = 2;
+/// The text that is cut into games while the batch before is replayed.
+const BATCH_BYTES: usize = 1 << 20;
+/// What a game adds to a batch besides its text, so that empty games fill one too.
+const GAME_OVERHEAD: usize = 128;
+const GAMES_PER_TASK: usize = 64;
+
+type Batch = Vec<Result<GameText, LineError<PgnError>>>;
+
+/// What a [`Builder`] tells while it reads.
+#[derive(Debug)]
+pub enum Report {
+    /// This many more bytes have been read.
+    Progress(u64),
+    /// A game was skipped, or a row cut short.
+    Warning(Warning),
+}
+
+/// Gathers moves from any number of files, in memory that grows only with the distinct moves.
+pub struct Builder {
+    max_ply: usize,
+    tally: Tally,
+    games: u64,
+    skipped: u64,
+}
+
+/// The counts of some games.
+struct Harvest {
+    max_ply: usize,
+    keys: KeyTracker,
+    counts: Vec<Count>,
+    faults: Vec<LineError<String>>,
+}
+
+impl Harvest {
+    fn new(max_ply: usize) -> Self {
+        Self { max_ply, keys: KeyTracker::default(), counts: Vec::new(), faults: Vec::new() }
+    }
+
+    /// Counts the moves before any null move. A bad game counts for nothing.
+    #[inline]
+    fn add_game(&mut self, game: &GameText) -> Result<(), LineError<PgnError>> {
+        let (first, result, mut plies_left) = (self.counts.len(), game.result(), self.max_ply);
+        let replayed = game.replay(|position, mv| {
+            if plies_left > 0 && mv.is_some() {
+                self.add_move(position, mv, result);
+                plies_left -= 1;
+            } else {
+                plies_left = 0;
+            }
+        });
+        replayed.map(drop).inspect_err(|_| self.counts.truncate(first))
+    }
+
+    #[inline]
+    fn add_move(&mut self, position: &Position, mv: Move, result: GameResult) {
+        let points = match result {
+            GameResult::Win(winner) => WIN_POINTS * u32::from(winner == position.turn()),
+            GameResult::Draw | GameResult::Unknown => DRAW_POINTS,
+        };
+        self.counts.push(Count {
+            key: self.keys.key(position),
+            code: MoveCode::of(mv),
+            points,
+            games: 1,
+        });
+    }
+
+    fn of(games: &[Result<GameText, LineError<PgnError>>], max_ply: usize) -> Self {
+        let mut harvest = Self::new(max_ply);
+        let describe =
+            |e: &LineError<PgnError>| LineError { line: e.line, cause: e.cause.to_string() };
+        for game in games {
+            let fault = match game {
+                Ok(game) => harvest.add_game(game).err().as_ref().map(describe),
+                Err(fault) => Some(describe(fault)),
+            };
+            harvest.faults.extend(fault);
+        }
+        harvest
+    }
+}
+
+/// Reports the bytes that pass through it.
+struct Metered<'a, R> {
+    source: R,
+    report: &'a (dyn Fn(Report) + Sync),
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.source.read(buffer).inspect(|&count| (self.report)(Report::Progress(count as u64)))
+    }
+}
+
+fn read_batch(reader: &mut PgnReader<impl Read>) -> Result<Batch, Fault> {
+    let (mut batch, mut bytes) = (Batch::new(), 0);
+    while bytes < BATCH_BYTES {
+        match reader.next_text() {
+            None => break,
+            Some(Err(LineError { cause: PgnError::Text(cause), .. })) if cause.is_fatal() => {
+                return Err(cause.into());
+            }
+            Some(game) => {
+                bytes += GAME_OVERHEAD + game.as_ref().map_or(0, GameText::size);
+                batch.push(game);
+            }
+        }
+    }
+    Ok(batch)
+}
+
+impl Builder {
+    /// Takes the first `max_ply` plies of each game or row.
+    pub fn new(max_ply: usize) -> Self {
+        Self { max_ply, tally: Tally::default(), games: 0, skipped: 0 }
+    }
+
+    /// The games and rows that were used.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The games and rows that were not.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    /// Reads PGN or a text book, either of which may be a pipe, or all of a Polyglot book. The
+    /// work runs on rayon's threads, and warnings come in the order of the file.
+    pub fn add(&mut self, path: &Path, report: &(dyn Fn(Report) + Sync)) -> Result<(), BookError> {
+        self.add_file(path, report).map_err(|fault| fault.at(path))
+    }
+
+    fn add_file(&mut self, path: &Path, report: &(dyn Fn(Report) + Sync)) -> Result<(), Fault> {
+        let (mut file, mut head) = (Metered { source: File::open(path)?, report }, Vec::new());
+        file.by_ref().take(HEAD).read_to_end(&mut head)?;
+        let (source, read_before) = (head.as_slice().chain(file), self.games + self.skipped);
+        if head.is_empty() {
+            return Err(Fault::Empty);
+        } else if is_pgn(path, &head) {
+            self.add_pgn(path, PgnReader::new(source), report)?;
+        } else if is_binary(path, &head) {
+            return self.add_polyglot(Polyglot::open(path)?);
+        } else {
+            self.add_rows(path, source, report)?;
+        }
+        if self.games + self.skipped > read_before { Ok(()) } else { Err(Fault::NoMoves(None)) }
+    }
+
+    fn add_pgn(
+        &mut self,
+        path: &Path,
+        mut reader: PgnReader<impl Read + Send>,
+        report: &(dyn Fn(Report) + Sync),
+    ) -> Result<(), Fault> {
+        let mut batch = read_batch(&mut reader)?;
+        while !batch.is_empty() {
+            batch =
+                rayon::join(|| read_batch(&mut reader), || self.add_batch(path, &batch, report))
+                    .0?;
+        }
+        Ok(())
+    }
+
+    fn add_batch(&mut self, path: &Path, batch: &Batch, report: &(dyn Fn(Report) + Sync)) {
+        let tasks = batch.par_chunks(GAMES_PER_TASK);
+        let harvests: Vec<Harvest> = tasks.map(|games| Harvest::of(games, self.max_ply)).collect();
+        self.games += batch.len() as u64;
+        for harvest in harvests {
+            self.tally.add(&harvest.counts);
+            for fault in &harvest.faults {
+                self.games -= 1;
+                self.skipped += 1;
+                report(Report::Warning(Warning::new(path, fault)));
+            }
+        }
+    }
+
+    fn add_rows(
+        &mut self,
+        path: &Path,
+        source: impl Read,
+        report: &(dyn Fn(Report) + Sync),
+    ) -> Result<(), Fault> {
+        let mut harvest = Harvest::new(self.max_ply);
+        read_rows(path, source, |game, warning| {
+            let plies = game.positions().iter().zip(game.moves()).take(self.max_ply);
+            for (position, &mv) in plies.take_while(|(_, mv)| mv.is_some()) {
+                harvest.add_move(position, mv, GameResult::Unknown);
+            }
+            self.tally.add(&harvest.counts);
+            harvest.counts.clear();
+            *(if game.moves().is_empty() { &mut self.skipped } else { &mut self.games }) += 1;
+            if let Some(warning) = warning {
+                report(Report::Warning(warning));
+            }
+        })
+    }
+
+    fn add_polyglot(&mut self, book: Polyglot) -> Result<(), Fault> {
+        book.scan(|entry| {
+            let (key, code, points) = (entry.key, entry.code, entry.weight.into());
+            self.tally.add(&[Count { key, code, points, games: Count::FROM_BOOK }]);
+        })
+    }
+
+    /// Writes the moves that were played in at least `min_games` games, and returns their number.
+    /// With none, it fails and leaves the output alone.
+    pub fn write(self, output: &Output, min_games: u16) -> Result<usize, BookError> {
+        let mut counts = self.tally.finish(min_games);
+        if counts.is_empty() {
+            return Err(output.refuse(Fault::NothingToWrite));
+        }
+        output.replace(|out| tally::write_polyglot(&mut counts, out))?;
+        Ok(counts.len())
+    }
+}

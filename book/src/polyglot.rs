@@ -1,0 +1,125 @@
+//! Polyglot books: sixteen-byte entries sorted by key, read from the disk as they are needed.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use reedswitch_chess::Position;
+
+use crate::entry::{BookMove, MoveCode, legal_moves};
+use crate::error::Fault;
+use crate::files::{open_regular, read_at};
+use crate::polyglot_key;
+
+const FORMAT: &str = "Polyglot book";
+const ENTRY_SIZE: usize = 16;
+/// The entries of one read: more than a position has legal moves.
+const PAGE: u64 = 256;
+/// How many entries, spread over the file, vouch for it besides its first and last page.
+const SAMPLES: u64 = 64;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) key: u64,
+    pub(crate) code: MoveCode,
+    pub(crate) weight: u16,
+}
+
+impl Entry {
+    fn from_bytes(bytes: [u8; ENTRY_SIZE]) -> Self {
+        let bits = u128::from_be_bytes(bytes);
+        Self {
+            key: (bits >> 64) as u64,
+            code: MoveCode((bits >> 48) as u16),
+            weight: (bits >> 32) as u16,
+        }
+    }
+
+    pub(crate) fn to_bytes(self) -> [u8; ENTRY_SIZE] {
+        let (key, code, weight) =
+            (u128::from(self.key), u128::from(self.code.0), u128::from(self.weight));
+        (key << 64 | code << 48 | weight << 32).to_be_bytes()
+    }
+}
+
+/// An open book. It is read rather than mapped, so a file that shrinks cannot kill the engine.
+#[derive(Debug)]
+pub(crate) struct Polyglot {
+    file: Mutex<File>,
+    len: u64,
+}
+
+impl Polyglot {
+    pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
+        let (file, size) = open_regular(path)?;
+        if size % ENTRY_SIZE as u64 != 0 {
+            return Err(Fault::CutOff(FORMAT));
+        }
+        let book = Self { file: Mutex::new(file), len: size / ENTRY_SIZE as u64 };
+        if book.looks_genuine()? { Ok(book) } else { Err(Fault::Foreign(FORMAT)) }
+    }
+
+    /// The format has no magic number, so a book is known by its order and its moves.
+    fn looks_genuine(&self) -> io::Result<bool> {
+        let mut sample = self.read(0, PAGE)?;
+        let last_page = self.len.saturating_sub(PAGE).max(PAGE);
+        for index in (PAGE..last_page).step_by((self.len / SAMPLES + 1) as usize) {
+            sample.extend(self.read(index, 1)?);
+        }
+        sample.extend(self.read(last_page, PAGE)?);
+        let is_text =
+            |entry: &Entry| entry.to_bytes()[..12].iter().all(|b| (b'\t'..=b'~').contains(b));
+        Ok(sample.is_sorted_by_key(|entry| entry.key)
+            && sample.iter().any(|entry| entry.key != 0 && entry.code.is_plausible())
+            && !sample.iter().all(is_text))
+    }
+
+    /// Up to `count` entries from index `first` on.
+    fn read(&self, first: u64, count: u64) -> io::Result<Vec<Entry>> {
+        let mut entries = vec![[0; ENTRY_SIZE]; count.min(self.len.saturating_sub(first)) as usize];
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        read_at(&file, first * ENTRY_SIZE as u64, entries.as_flattened_mut())?;
+        Ok(entries.into_iter().map(Entry::from_bytes).collect())
+    }
+
+    fn entries_of(&self, key: u64) -> io::Result<Vec<Entry>> {
+        let (mut low, mut high) = (0, self.len);
+        while high - low > PAGE {
+            let middle = low.midpoint(high);
+            if self.read(middle, 1)?[0].key < key {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        let mut entries = self.read(low, 2 * PAGE)?;
+        entries.retain(|entry| entry.key == key);
+        Ok(entries)
+    }
+
+    /// A book that can no longer be read has no moves.
+    pub(crate) fn moves(&self, position: &Position) -> Vec<BookMove> {
+        let entries = self.entries_of(polyglot_key(position)).unwrap_or_default();
+        legal_moves(position, entries.iter().map(|entry| (entry.code, entry.weight.into())))
+    }
+
+    /// Visits every move. Entries with key 0 are a header, by convention.
+    pub(crate) fn scan(self, mut visit: impl FnMut(Entry)) -> Result<(), Fault> {
+        let mut reader =
+            BufReader::new(self.file.into_inner().unwrap_or_else(PoisonError::into_inner));
+        reader.rewind()?;
+        let (mut bytes, mut last_key) = ([0; ENTRY_SIZE], 0);
+        for index in 0..self.len {
+            reader.read_exact(&mut bytes)?;
+            let entry = Entry::from_bytes(bytes);
+            if entry.key < std::mem::replace(&mut last_key, entry.key) {
+                return Err(Fault::Damaged(index * ENTRY_SIZE as u64));
+            }
+            if entry.key != 0 && entry.code.is_plausible() {
+                visit(entry);
+            }
+        }
+        Ok(())
+    }
+}
