@@ -3,7 +3,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-use reedswitch_chess::{Bitboard, Color, Kind, Position, Square, Wing, attacks};
+use reedswitch_chess::{Bitboard, Color, Kind, Move, Position, Square, Wing, attacks};
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 
 /// The format's random numbers, indexed by our own types.
@@ -32,55 +32,63 @@ static RANDOMS: LazyLock<Randoms> = LazyLock::new(|| {
 
 /// The key under which Polyglot books list a position.
 pub fn polyglot_key(position: &Position) -> u64 {
-    KeyTracker::default().key(position)
+    RANDOMS.board(position) ^ RANDOMS.turn(position)
 }
 
-/// Gives the keys of a series of positions, looking only at the men that changed in between.
+/// Follows a game move by move, which is far cheaper than making each key afresh.
 #[derive(Default)]
 pub(crate) struct KeyTracker {
-    sides: [Bitboard; 2],
-    kinds: [Bitboard; 6],
-    board_key: u64,
+    /// The part of the next key that stands for men and castling rights, unless it must be remade.
+    board: Option<u64>,
+    castling_rooks: Bitboard,
 }
 
 impl KeyTracker {
+    /// The key of `position`. The next call must be for the position after `mv`.
     #[inline]
-    pub(crate) fn key(&mut self, position: &Position) -> u64 {
-        let randoms = &*RANDOMS;
-        let sides = Color::ALL.map(|color| position.side(color));
-        let kinds = Kind::ALL.map(|kind| position.kind(kind));
-        let pairs = sides.iter().zip(self.sides).chain(kinds.iter().zip(self.kinds));
-        let changed = pairs.fold(Bitboard::EMPTY, |changed, (&new, old)| changed | (new ^ old));
-        for square in changed {
-            self.board_key ^= randoms.man(square, &self.sides, &self.kinds);
-            self.board_key ^= randoms.man(square, &sides, &kinds);
-        }
-        (self.sides, self.kinds) = (sides, kinds);
-        self.board_key ^ randoms.rights(position)
+    pub(crate) fn key_before(&mut self, position: &Position, mv: Move) -> u64 {
+        let (randoms, us) = (&*RANDOMS, position.turn());
+        let rooks = std::mem::replace(&mut self.castling_rooks, position.castling_rooks());
+        let known = self.board.filter(|_| rooks == self.castling_rooks);
+        let board = known.unwrap_or_else(|| randoms.board(position));
+        // Castling needs no care here: it changes the rights, so the next key is remade.
+        self.board = (!mv.is_en_passant()).then(|| {
+            let mover = position.mover(mv);
+            board
+                ^ randoms.man(us, mover, mv.from())
+                ^ randoms.man(us, mv.promotion().unwrap_or(mover), mv.to())
+                ^ position.victim(mv).map_or(0, |victim| randoms.man(!us, victim, mv.to()))
+        });
+        board ^ randoms.turn(position)
     }
 }
 
 impl Randoms {
-    /// The number for the man on a square, or 0. Free of branches, which no predictor would learn.
     #[inline]
-    fn man(&self, square: Square, sides: &[Bitboard; 2], kinds: &[Bitboard; 6]) -> u64 {
-        let on = |men: Bitboard| usize::from(men.has(square));
-        let kind = on(kinds[1] | kinds[3] | kinds[5])
-            + 2 * on(kinds[2] | kinds[3])
-            + 4 * on(kinds[4] | kinds[5]);
-        self.pieces[on(sides[1])][kind][square.index()] * on(sides[0] | sides[1]) as u64
+    fn man(&self, color: Color, kind: Kind, square: Square) -> u64 {
+        self.pieces[color as usize][kind as usize][square.index()]
     }
 
-    #[inline]
-    fn rights(&self, position: &Position) -> u64 {
-        let us = position.turn();
-        let mut key = if us == Color::White { self.white_to_move } else { 0 };
+    /// The men and the castling rights.
+    fn board(&self, position: &Position) -> u64 {
+        let mut key = 0;
         for color in Color::ALL {
+            for square in position.side(color) {
+                key ^= position.kind_on(square).map_or(0, |kind| self.man(color, kind, square));
+            }
             for rook in position.castling_rooks() & position.side(color) {
                 let wing = if rook > position.king(color) { Wing::King } else { Wing::Queen };
                 key ^= self.castling[color as usize][wing as usize];
             }
         }
+        key
+    }
+
+    /// The side to move and the right to take en passant.
+    #[inline]
+    fn turn(&self, position: &Position) -> u64 {
+        let us = position.turn();
+        let mut key = if us == Color::White { self.white_to_move } else { 0 };
         // A pawn beside the one that has just run counts, even if it may not take.
         if let Some(skipped) = position.skipped_square()
             && (attacks::pawn(!us, skipped) & position.pieces(us, Kind::Pawn)).any()

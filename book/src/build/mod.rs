@@ -63,6 +63,7 @@ impl Harvest {
     #[inline]
     fn add_game(&mut self, game: &GameText) -> Result<(), LineError<PgnError>> {
         let (first, result, mut plies_left) = (self.counts.len(), game.result(), self.max_ply);
+        self.keys = KeyTracker::default();
         let replayed = game.replay(|position, mv| {
             if plies_left > 0 && mv.is_some() {
                 self.add_move(position, mv, result);
@@ -81,7 +82,7 @@ impl Harvest {
             GameResult::Draw | GameResult::Unknown => DRAW_POINTS,
         };
         self.counts.push(Count {
-            key: self.keys.key(position),
+            key: self.keys.key_before(position, mv),
             code: MoveCode::of(mv),
             points,
             games: 1,
@@ -207,6 +208,7 @@ impl Builder {
     ) -> Result<(), Fault> {
         let mut harvest = Harvest::new(self.max_ply);
         read_rows(path, source, |game, warning| {
+            harvest.keys = KeyTracker::default();
             let plies = game.positions().iter().zip(game.moves()).take(self.max_ply);
             for (position, &mv) in plies.take_while(|(_, mv)| mv.is_some()) {
                 harvest.add_move(position, mv, GameResult::Unknown);

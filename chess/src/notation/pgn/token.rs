@@ -43,6 +43,7 @@ impl<'a> Tokens<'a> {
         Self { rest: if line.starts_with('%') { "" } else { line }, is_first_word: true }
     }
 
+    #[inline]
     fn take_word(&mut self) -> &'a str {
         let bytes = self.rest.as_bytes();
         let ends_at = |from: usize| {
@@ -59,6 +60,12 @@ impl<'a> Tokens<'a> {
         word
     }
 
+    fn pass_number(&mut self) -> Option<Token<'a>> {
+        self.is_first_word = false;
+        None
+    }
+
+    #[inline]
     fn word(&mut self) -> Option<Token<'a>> {
         let word = self.take_word();
         self.is_first_word = false;
@@ -123,9 +130,14 @@ impl<'a> Iterator for Tokens<'a> {
                     self.is_first_word = false;
                     (Some(Token::FirstMoveNumber), 2)
                 }
+                // A third of all words are move numbers.
+                [b'2'..=b'9', b'.', ..] => (self.pass_number(), 2),
+                [b'1'..=b'9', b'0'..=b'9', b'.', ..] => (self.pass_number(), 3),
                 _ => (self.word(), 0),
             };
             self.rest = &self.rest[length..];
+            // Most tokens have one space after them, which need not cost a turn of the loop.
+            self.rest = self.rest.strip_prefix(' ').unwrap_or(self.rest);
             if token.is_some() {
                 return token;
             }
