@@ -1,6 +1,7 @@
 //! The `reedswitch` binary: engine mode, and one small module for each other command.
 
 mod bench;
+mod book;
 mod console;
 mod perft;
 mod suite;
@@ -27,6 +28,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Bench(bench::Args),
+    Book(book::Args),
     Perft(perft::Args),
     Suite(suite::Args),
 }
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         None => engine_mode(&options),
         Some(Command::Bench(args)) => bench::run(&args, options),
+        Some(Command::Book(args)) => book::run(&args, &options),
         Some(Command::Perft(args)) => perft::run(&args, &options),
         Some(Command::Suite(args)) => suite::run(&args, &options),
     };

@@ -1,10 +1,12 @@
 //! The engine's front door: options in, a move out.
 
 use reedswitch_chess::memory::OutOfMemory;
+use reedswitch_chess::{Game, Move};
 use thiserror::Error;
 
 use crate::hash::HashTable;
 use crate::level::LevelClock;
+use crate::library::Library;
 use crate::options::CLEAR_HASH;
 use crate::threads::Threads;
 use crate::{Clock, Options, Setting};
@@ -36,6 +38,7 @@ pub struct Engine {
     pub(crate) table: HashTable,
     pub(crate) threads: Threads,
     pub(crate) clock: LevelClock,
+    pub(crate) library: Library,
     /// None while the table is empty.
     tenant: Option<Tenant>,
 }
@@ -55,6 +58,7 @@ impl Engine {
             table: HashTable::new(options.hash_megabytes)?,
             threads: Threads::new(options.threads)?,
             clock: LevelClock::new(&options),
+            library: Library::default(),
             tenant: None,
             options,
         };
@@ -88,8 +92,16 @@ impl Engine {
         {
             self.clock = LevelClock::new(&wanted);
         }
+        let notices = self.library.update(&self.options, &mut wanted);
         self.options = wanted;
-        Ok(Vec::new())
+        Ok(notices)
+    }
+
+    /// The moves that the books know in a game's position with their weights, heaviest first,
+    /// whether or not `OwnBook` is on.
+    pub fn book_moves(&self, game: &Game) -> Vec<(Move, u32)> {
+        let known = self.library.books.moves(game.position());
+        known.iter().map(|known| (known.mv, known.weight.into())).collect()
     }
 
     /// What is left on the level's own clock, at the levels that play to a time control.

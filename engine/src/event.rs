@@ -54,6 +54,8 @@ pub struct Decision {
     pub line: Line,
     /// The score in the evaluation's own units, as training data keeps it.
     pub value: i16,
+    /// The move comes from an opening book.
+    pub is_from_book: bool,
 }
 
 impl Decision {

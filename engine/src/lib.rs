@@ -6,6 +6,7 @@ mod eval;
 mod event;
 mod hash;
 mod level;
+mod library;
 mod limits;
 mod options;
 mod plan;

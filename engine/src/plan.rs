@@ -89,6 +89,16 @@ impl Method {
 }
 
 impl Plan {
+    /// The plan for a move that is already chosen: a glance, only so that it has a fair score.
+    pub(crate) fn for_book_move(self) -> Self {
+        const DEPTH: u32 = 3;
+        let method = match self.method {
+            Method::FullWidth { style, .. } => Method::FullWidth { style, is_iterative: false },
+            _ => Method::Selective,
+        };
+        Self { method, depth: self.depth.min(DEPTH), nodes_per_second: None, ..self }
+    }
+
     pub(crate) fn style(&self) -> Style {
         if let Method::FullWidth { style, .. } = self.method { style } else { Style::Modern }
     }

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 use reedswitch_chess::{Move, Position};
 
-use crate::eval::{evaluate_once, hunter};
+use crate::eval::{Style, hunter};
 use crate::search::RootMove;
 
 /// One kind of player. Values are in the evaluation's units, of which a pawn has about 100.
@@ -36,7 +36,7 @@ const fn player(elo: u32, depth: f64, noise: u32, carelessness: f64, worst_slip:
 
 /// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
 const PLAYERS: [Player; 7] = [
-    player(600, 1.0, 110, 0.70, 1100),
+    player(600, 1.0, 90, 0.55, 1100),
     player(1000, 1.5, 55, 0.35, 600),
     player(1400, 2.3, 35, 0.20, 270),
     player(1800, 4.4, 22, 0.12, 170),
@@ -105,7 +105,7 @@ fn at_a_glance(position: &Position, mv: Move) -> i32 {
     } else {
         position.mover(mv).value()
     };
-    -evaluate_once(&position.play(mv)).0 - at_risk
+    -Style::Classic.evaluate(&position.play(mv)).0 - at_risk
 }
 
 #[test]

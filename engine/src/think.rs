@@ -1,9 +1,10 @@
-//! The way of one `go`: plan, search, choose, report.
+//! The way of one `go`: plan, book, search, choose, learn.
 
 use std::time::Instant;
 
 use fastrand::Rng;
-use reedswitch_chess::{Game, Position};
+use reedswitch_book::Opening;
+use reedswitch_chess::{Game, Move, Position};
 
 use crate::engine::Tenant;
 use crate::plan::{Method, Plan};
@@ -26,40 +27,75 @@ impl Engine {
         signals: &Signals,
         listener: &mut dyn FnMut(Event),
     ) -> Decision {
-        let position = game.position();
-        let mut rng = self.rng_for(position);
+        let (position, mut rng) = (game.position(), self.rng_for(game.position()));
         let own_time = self.clock.allowance(Some(signals.asked_at()).filter(|_| !limits.ponder));
         let mut plan = Plan::new(&self.options, limits, own_time);
+
+        let mut moves = position.legal_moves().to_vec();
+        if moves.iter().any(|mv| limits.search_moves.contains(mv)) {
+            moves.retain(|mv| limits.search_moves.contains(mv));
+        }
+        let is_playing = !plan.is_analysis && !moves.is_empty();
+        if is_playing {
+            self.library.strike_known_losses(position, &mut moves);
+        }
+        let book_move = (is_playing && self.options.own_book)
+            .then(|| self.library.book_move(position, &moves, &mut rng))
+            .flatten();
         let mut attention = None;
-        if let Method::Limited { elo } = plan.method {
+        if let Some(mv) = book_move {
+            (moves, plan) = (vec![mv], plan.for_book_move());
+            let name =
+                Opening::of(game).map_or(String::new(), |opening| format!(": {}", opening.name));
+            listener(Event::Notice(&format!("book move{name}")));
+        } else if let Method::Limited { elo } = plan.method {
             plan.depth =
                 plan.depth.min(attention.insert(Attention::new(elo, position, &mut rng)).depth);
         }
         log::debug!("searching {position:?} with {plan:?}");
 
         let control = Control::new(plan, signals);
-        let mut reporter = Reporter::new(game, &control, listener);
-        let mut moves = RootMoves::new(position, &limits.search_moves);
+        let mut decision = self.choose(game, &moves, &control, attention, &mut rng, listener);
+        decision.is_from_book = book_move.is_some();
+
+        control.await_release();
+        // Pondering that was never hit is no move of the game.
+        if let Some(start) = control.clock_start().filter(|_| is_playing) {
+            let now = Instant::now();
+            self.clock.charge(if decision.is_from_book { now } else { start }, now);
+            if !decision.is_from_book
+                && let Some(notice) = self.library.learn(game, decision.line.score)
+            {
+                listener(Event::Notice(&notice));
+            }
+        }
+        decision
+    }
+
+    /// Searches, and picks the best move or, for variety or from weakness, one near it.
+    fn choose(
+        &mut self,
+        game: &Game,
+        moves: &[Move],
+        control: &Control,
+        attention: Option<Attention>,
+        rng: &mut Rng,
+        listener: &mut dyn FnMut(Event),
+    ) -> Decision {
+        let (position, plan) = (game.position(), control.plan);
+        let mut reporter = Reporter::new(game, control, listener);
+        let mut moves = RootMoves::new(position, moves);
         if !moves.is_empty() {
             let variety = if plan.is_analysis { 0 } else { self.options.variety };
             let margin = attention
                 .map_or(plan.style().value(variety, position).0, |attention| attention.margin);
-            self.run_search(game, &control, margin, &mut moves, &mut reporter);
-            let has_changed = moves.choose(margin, |root_move| match attention {
-                Some(attention) => attention.appeal(position, root_move, &mut rng),
+            self.run_search(game, control, margin, &mut moves, &mut reporter);
+            reporter.is_outdated |= moves.choose(margin, |root_move| match attention {
+                Some(attention) => attention.appeal(position, root_move, rng),
                 None => rng.f64(),
             });
-            reporter.is_outdated |= has_changed;
         }
-        let decision = reporter.conclude(&moves);
-
-        control.await_release();
-        if let Some(start) =
-            control.clock_start().filter(|_| !plan.is_analysis && !moves.is_empty())
-        {
-            self.clock.charge(start, Instant::now());
-        }
-        decision
+        reporter.conclude(&moves)
     }
 
     /// With a seed, the choices in a position depend on nothing else.

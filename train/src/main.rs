@@ -1,6 +1,7 @@
 //! `reedswitch-train`: the tools that make the engine's numbers out of its own games.
 
 mod adam;
+mod book;
 mod games;
 mod progress;
 mod selfplay;
@@ -19,6 +20,7 @@ use clap::Parser;
     after_help = "Example:\n  reedswitch-train selfplay games.rsg --positions 1000000"
 )]
 enum Command {
+    Book(book::Args),
     Selfplay(selfplay::Args),
     Tune(tune::Args),
     Wdl(wdl::Args),
@@ -28,6 +30,7 @@ fn main() -> ExitCode {
     let wanted = env_logger::Env::default().default_filter_or("info");
     env_logger::Builder::from_env(wanted).format_target(false).init();
     let outcome = match Command::parse() {
+        Command::Book(args) => book::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::Wdl(args) => wdl::run(&args),

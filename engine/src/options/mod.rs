@@ -11,6 +11,7 @@ pub(crate) use table::CLEAR_HASH;
 pub use table::{OPTIONS, OptionKind, OptionSpec};
 
 use crate::eval::Style;
+use crate::library::Files;
 use crate::search::full_width::Rules;
 use crate::{Level, TimeControl};
 
@@ -58,6 +59,10 @@ pub struct Options {
     pub(crate) draw_desirability: usize,
     pub(crate) variety: i32,
     pub(crate) seed: u64,
+    pub(crate) own_book: bool,
+    pub(crate) book_practice: bool,
+    pub(crate) book_depth: u32,
+    pub(crate) files: Files,
     resign: bool,
     chess960: bool,
     show_wdl: bool,

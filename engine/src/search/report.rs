@@ -44,10 +44,6 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub(crate) fn notice(&mut self, text: &str) {
-        (self.listener)(Event::Notice(text));
-    }
-
     pub(crate) fn one_line(&mut self, root_move: &RootMove, rank: usize, hash_full: u32) {
         self.hash_full = hash_full;
         let line = self.line(root_move, rank);
@@ -70,14 +66,18 @@ impl<'a> Reporter<'a> {
         if self.is_outdated || self.reported_at != Some(self.control.nodes()) {
             self.best_lines(moves, self.hash_full);
         }
-        Decision { line: self.line(best, 1), value: self.value_of(best).0 as i16 }
+        Decision {
+            line: self.line(best, 1),
+            value: self.value_of(best).0 as i16,
+            is_from_book: false,
+        }
     }
 
     fn game_over(&mut self) -> Decision {
         let value = if self.game.position().in_check() { Value::mated_in(0) } else { Value::DRAW };
         let line = self.bare_line(value);
         (self.listener)(Event::Line(&line));
-        Decision { line, value: value.0 as i16 }
+        Decision { line, value: value.0 as i16, is_from_book: false }
     }
 
     /// A search stopped before its first result has only the evaluation to offer.

@@ -63,13 +63,9 @@ impl RootMove {
 pub(crate) struct RootMoves(Vec<RootMove>);
 
 impl RootMoves {
-    /// The legal moves among `wanted`, or all legal moves if there are none. Until a search knows
-    /// better, they are in the order of the material that they are safe to win.
-    pub(crate) fn new(position: &Position, wanted: &[Move]) -> Self {
-        let mut moves = position.legal_moves();
-        if moves.iter().any(|mv| wanted.contains(mv)) {
-            moves.retain(|mv| wanted.contains(mv));
-        }
+    /// Until a search knows better, they are in the order of the material that they are safe to win.
+    pub(crate) fn new(position: &Position, moves: &[Move]) -> Self {
+        let mut moves = moves.to_vec();
         moves.sort_by_key(|&mv| (!position.exchange_wins(mv, 0), -position.material_gain(mv)));
         let unsearched = |&mv| RootMove {
             mv,
