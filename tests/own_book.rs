@@ -5,8 +5,7 @@ mod support;
 use std::collections::BTreeSet;
 use std::fs;
 
-use reedswitch_chess::Game;
-use support::{Search, Uci, number, run};
+use support::{Search, Uci, game, number, run};
 
 /// No search ends within the tests' patience, so a move that comes is from the book.
 const FOREVER: &str = "wtime 999999999 btime 999999999";
@@ -83,12 +82,8 @@ fn a_bad_file_is_named_and_left_alone_and_play_goes_on() {
 fn after_a_restart_it_avoids_the_move_that_lost() {
     let folder = tempfile::tempdir().unwrap();
     let option = format!("LearningFile={}", folder.path().join("lessons").display());
-    // One ply sees a pawn and a fork, and not the attack that follows.
-    let trap = || {
-        let mut game = Game::default();
-        game.play_line("e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5").unwrap();
-        game
-    };
+    // One ply sees a loose knight, and not the back rank.
+    let trap = || game("r5k1/5ppp/8/3n4/7N/8/5PPP/3R2K1 w");
     let start = || {
         let mut engine = Uci::with(&[]);
         engine.set(&option);
@@ -96,11 +91,11 @@ fn after_a_restart_it_avoids_the_move_that_lost() {
     };
 
     let (mut engine, mut game) = (start(), trap());
-    assert_eq!(engine.play(&mut game, "depth 1").best(), "e5f7");
-    game.play_line("Qxg2").unwrap();
-    assert!(number(engine.play(&mut game, "depth 10").last(), "cp") < -150);
+    assert_eq!(engine.play(&mut game, "depth 1").best(), "d1d5");
+    game.play_line("Ra1+").unwrap();
+    assert_eq!(number(engine.play(&mut game, "depth 4").last(), "mate"), -1);
     drop(engine);
 
-    assert_eq!(Uci::with(&[]).play(&mut trap(), "depth 1").best(), "e5f7");
-    assert_ne!(start().play(&mut trap(), "depth 1").best(), "e5f7");
+    assert_eq!(Uci::with(&[]).play(&mut trap(), "depth 1").best(), "d1d5");
+    assert_ne!(start().play(&mut trap(), "depth 1").best(), "d1d5");
 }

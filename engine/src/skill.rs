@@ -36,9 +36,9 @@ const fn player(elo: u32, depth: f64, noise: u32, carelessness: f64, worst_slip:
 
 /// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
 const PLAYERS: [Player; 7] = [
-    player(600, 1.0, 90, 0.55, 1100),
-    player(1000, 1.5, 55, 0.35, 600),
-    player(1400, 2.3, 35, 0.20, 270),
+    player(600, 1.0, 90, 0.55, 1500),
+    player(1000, 1.3, 60, 0.38, 600),
+    player(1400, 1.9, 42, 0.26, 270),
     player(1800, 4.4, 22, 0.12, 170),
     player(2200, 8.0, 13, 0.06, 110),
     player(2600, 10.5, 6, 0.02, 50),

@@ -30,8 +30,9 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// The most moves that a margin brings into play.
+    /// The most moves that a margin brings into play, in a search deeper than the next.
     const MOST_CHOICES: usize = 10;
+    const CHEAP_DEPTH: u32 = 3;
 
     /// What a draw is worth to the side to move at `ply`.
     #[inline(always)]
@@ -43,7 +44,7 @@ impl Job<'_> {
     fn wants_another_line(&self, moves: &RootMoves, settled: usize) -> bool {
         let may_be_choice = || {
             self.margin > 0
-                && settled < Self::MOST_CHOICES
+                && (settled < Self::MOST_CHOICES || self.control.plan.depth <= Self::CHEAP_DEPTH)
                 && !moves[0].value.is_decisive()
                 && moves[0].value - moves[settled - 1].value <= self.margin
         };
