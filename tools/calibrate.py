@@ -16,7 +16,8 @@ from itertools import pairwise
 from pathlib import Path
 
 LADDER = (600, 1000, 1400, 1800, 2200, 2600, 2800)
-ANCHORS = (1400, 1800, 2200)
+# Above 1800, Stockfish 15.1's own steps are far larger than their labels.
+ANCHORS = (1400, 1600, 1800)
 # Far more than our limited play ever uses, so that the clock never cuts it short.
 OUR_LIMIT = "tc=600+1"
 

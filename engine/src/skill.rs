@@ -40,9 +40,9 @@ const PLAYERS: [Player; 7] = [
     player(1000, 1.3, 60, 0.38, 600),
     player(1400, 1.9, 42, 0.26, 270),
     player(1800, 4.4, 22, 0.12, 170),
-    player(2200, 8.0, 13, 0.06, 110),
-    player(2600, 10.5, 6, 0.02, 50),
-    player(2800, 12.0, 2, 0.0, 0),
+    player(2200, 6.8, 15, 0.08, 130),
+    player(2600, 9.5, 7, 0.03, 60),
+    player(2800, 11.5, 3, 0.0, 0),
 ];
 
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.
