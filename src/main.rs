@@ -4,6 +4,7 @@ mod bench;
 mod book;
 mod console;
 mod perft;
+mod solve;
 mod suite;
 
 use std::io::{self, IsTerminal};
@@ -30,6 +31,7 @@ enum Command {
     Bench(bench::Args),
     Book(book::Args),
     Perft(perft::Args),
+    Solve(solve::Args),
     Suite(suite::Args),
 }
 
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         Some(Command::Bench(args)) => bench::run(&args, options),
         Some(Command::Book(args)) => book::run(&args, &options),
         Some(Command::Perft(args)) => perft::run(&args, &options),
+        Some(Command::Solve(args)) => solve::run(&args, &options),
         Some(Command::Suite(args)) => suite::run(&args, &options),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)

@@ -202,3 +202,42 @@ fn the_level_may_change_at_every_move() {
     }
     assert!(game.moves().len() > 10);
 }
+
+const FOUR_KEYS: &str = "8/1K1P1P2/4k3/8/3B4/5Q2/8/8 w - -";
+
+#[test]
+fn b6_reports_every_key_of_the_elite_manuals_problem() {
+    let search = Uci::with(&["Level=B6"]).search(FOUR_KEYS, "");
+    let lines = search.lines();
+    let keys: BTreeSet<&str> = lines.iter().map(|line| pv(line)[0]).collect();
+    let ranks: BTreeSet<i64> = lines.iter().map(|line| number(line, "multipv")).collect();
+    assert_eq!((keys, ranks), (["d7d8b", "d7d8r", "f7f8n", "f7f8q"].into(), [1, 2, 3, 4].into()));
+    assert!(lines.iter().all(|line| number(line, "mate") == 2 && pv(line).len() == 3));
+    assert_eq!(pv(lines[lines.len() - 1])[0], search.best());
+}
+
+#[test]
+fn no_mate_is_said_only_when_it_is_proved_and_a_sensible_move_follows() {
+    let queen_hangs = "startpos moves e2e4 e7e5 g1f3 d8h4";
+    for (options, limits) in
+        [("B6_MateIn=2", "mate 2"), ("Level=B6", "mate 2"), ("Level=B6", "depth 3")]
+    {
+        let search = Uci::with(&[options]).search(queen_hangs, limits);
+        assert_eq!((search.notices(), search.best()), (vec!["no mate in 2"], "f3h4"));
+    }
+    for limits in ["mate 12 nodes 20000", "mate 12 movetime 20", "mate 12\nstop"] {
+        let search = Uci::with(&[]).search(queen_hangs, limits);
+        assert!(
+            search.notices()[0].starts_with("unsolved") && search.notices().len() == 1,
+            "{search:?}"
+        );
+    }
+}
+
+#[test]
+fn beyond_the_provers_reach_go_mate_shows_the_selective_searchs_lines() {
+    let mut engine = Uci::with(&[]);
+    let lines = engine.ask(&format!("position fen {MIDDLEGAME}\ngo mate 30"), "info depth 5 ");
+    assert!(field(&lines[lines.len() - 1], "cp").is_some());
+    engine.ask("stop", "bestmove");
+}

@@ -114,6 +114,15 @@ impl Position {
         self.in_check() && self.count_moves() == 0
     }
 
+    /// The move of a man from one square to another, legal or not. It is never a promotion,
+    /// castling or a capture en passant.
+    #[inline(always)]
+    pub fn plain_move(&self, from: Square, to: Square) -> Move {
+        let is_double_step = self.kind(Kind::Pawn).has(from) && from.index() ^ to.index() == 16;
+        let capture = flag::CAPTURE * u16::from(self.occupied().has(to));
+        Move::new(from, to, capture | (flag::DOUBLE_STEP * u16::from(is_double_step)))
+    }
+
     /// Whether any sixteen bits, such as a move out of a hash table, are a legal move here.
     #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {

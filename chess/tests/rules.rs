@@ -26,6 +26,7 @@ fn well_known_perft_counts() {
 #[test]
 fn sloppy_fens_are_read_as_meant() {
     for (written, meant) in [
+        ("4k3/8/8/8/8/8/8/4K2R w – –", "4k3/8/8/8/8/8/8/4K2R w - - 0 1"),
         ("4k3/8/8/8/8/8/8/4K2R w K", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
         (" 4k3/8/8/8/8/8/8/4K2R\tB  KQkq - 7 0 ", "4k3/8/8/8/8/8/8/4K2R b K - 7 1"),
         ("4k3/8/8/8/8/8/8/R2K3R w KQ - 0 1", "4k3/8/8/8/8/8/8/R2K3R w - - 0 1"),

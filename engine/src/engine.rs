@@ -2,6 +2,7 @@
 
 use reedswitch_chess::memory::OutOfMemory;
 use reedswitch_chess::{Game, Move};
+use reedswitch_mate::Solver;
 use thiserror::Error;
 
 use crate::hash::HashTable;
@@ -39,6 +40,8 @@ pub struct Engine {
     pub(crate) threads: Threads,
     pub(crate) clock: LevelClock,
     pub(crate) library: Library,
+    /// While there is one, it has most of `Hash` and the table has the rest.
+    pub(crate) solver: Option<Solver>,
     /// None while the table is empty.
     tenant: Option<Tenant>,
 }
@@ -59,6 +62,7 @@ impl Engine {
             threads: Threads::new(options.threads)?,
             clock: LevelClock::new(&options),
             library: Library::default(),
+            solver: None,
             tenant: None,
             options,
         };
@@ -83,6 +87,7 @@ impl Engine {
         }
         if wanted.hash_megabytes != self.options.hash_megabytes {
             self.table = HashTable::new(wanted.hash_megabytes)?;
+            (self.solver, self.tenant) = (None, None);
         }
         if setting.name() == CLEAR_HASH {
             self.forget();
@@ -101,7 +106,7 @@ impl Engine {
     /// whether or not `OwnBook` is on.
     pub fn book_moves(&self, game: &Game) -> Vec<(Move, u32)> {
         let known = self.library.books.moves(game.position());
-        known.iter().map(|known| (known.mv, known.weight.into())).collect()
+        known.iter().map(|known| (known.mv, known.weight)).collect()
     }
 
     /// What is left on the level's own clock, at the levels that play to a time control.
@@ -129,8 +134,25 @@ impl Engine {
 
     fn forget(&mut self) {
         self.tenant = None;
+        self.solver.iter_mut().for_each(Solver::clear);
         self.table.clear(self.threads.pool());
         self.threads.clear();
+    }
+
+    /// Shares `Hash` between a solver and the table, or gives it all back to the table.
+    pub(crate) fn divide_memory(&mut self, wants_solver: bool) -> Result<(), OutOfMemory> {
+        const SCOUTS_SHARE: usize = 8;
+        if wants_solver != self.solver.is_some() {
+            let all = self.options.hash_megabytes;
+            let for_table = if wants_solver { all.div_ceil(SCOUTS_SHARE) } else { all };
+            // The old memory goes first, so that both are never held at once.
+            self.solver = None;
+            self.table = HashTable::new(for_table)?;
+            self.tenant = None;
+            self.solver = wants_solver.then(|| Solver::new(all - for_table, 1)).transpose()?;
+        }
+        self.solver.iter_mut().for_each(|solver| solver.set_threads(self.options.threads));
+        Ok(())
     }
 
     /// Hands the hash table to a search, emptied if what is in it would mislead that one.

@@ -35,12 +35,13 @@ const fn player(elo: u32, depth: f64, noise: u32, carelessness: f64, worst_slip:
 }
 
 /// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
-const PLAYERS: [Player; 7] = [
+const PLAYERS: [Player; 8] = [
     player(600, 1.0, 90, 0.55, 1500),
-    player(1000, 1.3, 60, 0.38, 600),
-    player(1400, 1.9, 42, 0.26, 270),
-    player(1800, 4.4, 22, 0.12, 170),
-    player(2200, 6.8, 15, 0.08, 130),
+    player(1000, 1.4, 55, 0.35, 600),
+    player(1400, 2.0, 40, 0.24, 270),
+    player(1600, 2.8, 34, 0.20, 220),
+    player(1800, 3.9, 25, 0.14, 170),
+    player(2200, 6.6, 15, 0.08, 130),
     player(2600, 9.5, 7, 0.03, 60),
     player(2800, 11.5, 3, 0.0, 0),
 ];

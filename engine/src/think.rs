@@ -8,7 +8,7 @@ use reedswitch_chess::{Game, Move, Position};
 
 use crate::engine::Tenant;
 use crate::plan::{Method, Plan};
-use crate::search::{Control, Job, Reporter, RootMoves, full_width, selective};
+use crate::search::{Control, Job, MateSearch, Reporter, RootMoves, full_width, selective};
 use crate::skill::Attention;
 use crate::{Decision, Engine, Event, Limits, Signals};
 
@@ -83,6 +83,21 @@ impl Engine {
         listener: &mut dyn FnMut(Event),
     ) -> Decision {
         let (position, plan) = (game.position(), control.plan);
+        if let Err(error) = self.divide_memory(matches!(plan.method, Method::Mate { .. })) {
+            listener(Event::Notice(&format!(
+                "searching with a small hash table and no prover: {error}"
+            )));
+        }
+        self.move_in(self.tenant_for(plan.method, position));
+        self.table.grow_older();
+        if let (Method::Mate { within, all_keys }, Some(solver)) = (plan.method, &mut self.solver)
+            && !moves.is_empty()
+        {
+            let (table, threads) = (&self.table, &mut self.threads);
+            return MateSearch { game, moves, control, solver, table, threads, listener }
+                .run(within, all_keys);
+        }
+
         let mut reporter = Reporter::new(game, control, listener);
         let mut moves = RootMoves::new(position, moves);
         if !moves.is_empty() {
@@ -108,6 +123,16 @@ impl Engine {
         }
     }
 
+    fn tenant_for(&self, method: Method, position: &Position) -> Tenant {
+        match method {
+            Method::FullWidth { .. } => Tenant::FullWidth,
+            Method::Mate { .. } => Tenant::Selective { draw_for_white: 0 },
+            Method::Selective | Method::Limited { .. } => Tenant::Selective {
+                draw_for_white: self.options.draw_score() * position.turn().sign(),
+            },
+        }
+    }
+
     fn run_search(
         &mut self,
         game: &Game,
@@ -119,11 +144,6 @@ impl Engine {
         let (position, method, style) =
             (game.position(), control.plan.method, control.plan.style());
         let draw_score = self.options.draw_score();
-        self.move_in(match method {
-            Method::FullWidth { .. } => Tenant::FullWidth,
-            _ => Tenant::Selective { draw_for_white: draw_score * position.turn().sign() },
-        });
-        self.table.grow_older();
         let job = Job {
             game,
             table: &self.table,
@@ -138,10 +158,10 @@ impl Engine {
             }
             // Helpers would make the strength depend on the machine.
             Method::Limited { .. } => {
-                selective::search_alone(job, self.threads.own(), moves, reporter)
+                selective::search_alone(job, self.threads.own(), moves, reporter);
             }
             Method::Selective | Method::Mate { .. } => {
-                selective::search(job, &mut self.threads, moves, reporter)
+                selective::search(job, &mut self.threads, moves, reporter);
             }
         }
     }

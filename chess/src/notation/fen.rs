@@ -96,7 +96,10 @@ fn read_counter(text: Option<&str>, expected: &'static str) -> Result<u32, FenEr
 }
 
 fn read(fen: &str, chess960: bool) -> Result<Position, FenError> {
-    let mut fields = fen.split_whitespace();
+    // Word processors turn a lone hyphen into a dash.
+    let mut fields = fen
+        .split_whitespace()
+        .map(|field| if matches!(field, "–" | "—" | "−") { "-" } else { field });
     let board = read_board(fields.next().ok_or(FenError::Empty)?)?;
     let turn = match fields.next().ok_or(FenError::NoTurn)? {
         "w" | "W" => Color::White,

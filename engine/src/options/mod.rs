@@ -118,7 +118,9 @@ impl Options {
     #[cfg(test)]
     pub(crate) fn with(settings: &[&str]) -> Self {
         let mut options = Self::new();
-        settings.iter().for_each(|text| options.apply(&text.parse().unwrap()));
+        for text in settings {
+            options.apply(&text.parse().unwrap());
+        }
         options
     }
 

@@ -32,6 +32,15 @@ impl<'a> Control<'a> {
         Self { plan, signals, halted: false.into(), is_overdue: false.into(), nodes: 0.into() }
     }
 
+    /// The control for a part of this search, which counts on from here for at most `nodes`.
+    pub(crate) fn part(&self, nodes: u64) -> Self {
+        let nodes = self.plan.nodes.min(self.nodes().saturating_add(nodes));
+        Self {
+            nodes: self.nodes().into(),
+            ..Self::new(Plan { nodes, target: None, lines: 1, ..self.plan }, self.signals)
+        }
+    }
+
     /// The time since the search was asked for, pondering included.
     pub(crate) fn elapsed(&self) -> Duration {
         self.signals.asked_at().elapsed()
@@ -45,6 +54,12 @@ impl<'a> Control<'a> {
     /// The nodes that all threads have published.
     pub(crate) fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    /// Adds to the nodes searched.
+    pub(crate) fn count(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+        self.throttle();
     }
 
     /// Stops every thread.
@@ -129,9 +144,8 @@ impl<'a> Meter<'a> {
 
     /// Adds this thread's latest nodes to the shared count.
     pub(crate) fn publish(&mut self) {
-        self.control.nodes.fetch_add(self.nodes - self.published, Relaxed);
+        self.control.count(self.nodes - self.published);
         self.published = self.nodes;
-        self.control.throttle();
     }
 
     #[cold]

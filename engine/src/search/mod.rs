@@ -3,6 +3,7 @@
 mod batch;
 mod control;
 pub(crate) mod full_width;
+mod mate;
 mod pace;
 mod report;
 mod root;
@@ -12,6 +13,7 @@ mod trail;
 use reedswitch_chess::Game;
 
 pub(crate) use self::control::Control;
+pub(crate) use self::mate::MateSearch;
 pub(crate) use self::report::Reporter;
 pub(crate) use self::root::{RootMove, RootMoves};
 use crate::hash::HashTable;

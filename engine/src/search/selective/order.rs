@@ -129,7 +129,7 @@ impl MovePicker {
             let checks = safe_checking_squares(position, context.threats);
             self.batch.moves.clear();
             position.for_each_move_given(context.threats, MoveSet::Quiet, |mv| {
-                self.batch.moves.push(mv)
+                self.batch.moves.push(mv);
             });
             self.batch.score(
                 #[inline(always)]
