@@ -106,7 +106,7 @@ impl Engine {
                 .map_or(plan.style().value(variety, position).0, |attention| attention.margin);
             self.run_search(game, control, margin, &mut moves, &mut reporter);
             reporter.is_outdated |= moves.choose(margin, |root_move| match attention {
-                Some(attention) => attention.appeal(position, root_move, rng),
+                Some(attention) => attention.appeal(game, root_move, rng),
                 None => rng.f64(),
             });
         }
