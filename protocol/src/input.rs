@@ -13,6 +13,11 @@ pub(crate) struct Line {
     pub(crate) is_too_long: bool,
 }
 
+/// A line's first word and the rest.
+pub(crate) fn first_word(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
 pub(crate) struct Input<R> {
     reader: R,
     output: Output,

@@ -1,12 +1,14 @@
-//! Engine mode: talking to a GUI over standard input and output.
+//! Talking over standard input and output: to a GUI in UCI or XBoard, or to a person.
 
 mod input;
 mod output;
+mod session;
 mod uci;
+mod xboard;
 
 use std::io;
 
-use reedswitch_engine::{Engine, Runner};
+use reedswitch_engine::{Engine, Options, Runner};
 
 use crate::input::Input;
 use crate::output::Output;
@@ -14,13 +16,40 @@ use crate::output::Output;
 /// The name that GUIs show.
 const NAME: &str = concat!("Reedswitch ", env!("CARGO_PKG_VERSION"));
 
-/// Obeys standard input until `quit` or its end. The process exits if standard output closes.
-pub fn serve(engine: Engine) -> io::Result<()> {
-    let output = Output::default();
-    let mut input = Input::new(io::stdin().lock(), output.clone());
-    let options = engine.options().clone();
-    if let Err(message) = output.log_to(options.debug_log_file()) {
-        return Err(io::Error::other(message));
+/// The engine with its options and its voice, which one protocol hands on to the next.
+struct Host {
+    runner: Runner,
+    /// As the user has set them.
+    options: Options,
+    output: Output,
+}
+
+/// How a protocol's turn ends.
+enum Parting {
+    Quit,
+    /// The GUI has asked for the other protocol.
+    Switch(Box<Host>),
+}
+
+impl Host {
+    fn new(engine: Engine) -> io::Result<Self> {
+        let (options, output) = (engine.options().clone(), Output::default());
+        output.log_to(options.debug_log_file()).map_err(io::Error::other)?;
+        Ok(Self { runner: Runner::new(engine)?, options, output })
     }
-    uci::Session::new(Runner::new(engine)?, options, output).run(&mut input)
+}
+
+/// Engine mode: obeys standard input until `quit` or its end, in UCI or, between `xboard` and
+/// `uci`, in XBoard. The process exits if standard output closes.
+pub fn serve(engine: Engine) -> io::Result<()> {
+    let host = Host::new(engine)?;
+    let mut input = Input::new(io::stdin().lock(), host.output.clone());
+    let mut uci = uci::Session::new(host);
+    while let Parting::Switch(host) = uci.run(&mut input)?
+        && let Parting::Switch(host) = xboard::run(*host, &mut input)?
+    {
+        uci = uci::Session::new(*host);
+        uci.introduce();
+    }
+    Ok(())
 }

@@ -23,7 +23,13 @@ impl Output {
         let line = text.replace(breaks_line, " ") + "\n";
         let mut log = self.lock();
         record(&mut log, '<', line.trim_end());
-        if io::stdout().write_all(line.as_bytes()).is_err() {
+        Self::raw(&line);
+    }
+
+    /// Writes a text as it is, control characters and all, and keeps it out of the log.
+    pub(crate) fn raw(text: &str) {
+        let mut stdout = io::stdout().lock();
+        if stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).is_err() {
             // Nobody is listening any more, and a search could otherwise run for ever.
             std::process::exit(0);
         }
@@ -31,6 +37,10 @@ impl Output {
 
     pub(crate) fn log_input(&self, text: &str) {
         record(&mut self.lock(), '>', text);
+    }
+
+    pub(crate) fn log_output(&self, text: &str) {
+        record(&mut self.lock(), '<', text);
     }
 
     /// Starts, moves or ends the log. If the file cannot be opened, the old log goes on.

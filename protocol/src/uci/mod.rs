@@ -13,6 +13,7 @@ use reedswitch_engine::{Engine, Options, Runner, explain};
 
 use crate::input::{Input, Line};
 use crate::output::Output;
+use crate::{Host, Parting};
 
 const COMMANDS: [&str; 16] = [
     "uci",
@@ -47,12 +48,17 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(runner: Runner, options: Options, output: Output) -> Self {
+    pub(crate) fn new(Host { runner, options, output }: Host) -> Self {
         Self { runner, options, output, game: Some(Game::default()), perft_stop: Arc::default() }
     }
 
+    /// Answers `uci`.
+    pub(crate) fn introduce(&self) {
+        write::introduction(&self.output);
+    }
+
     /// At the end of the input, searches with a limit still run to it, as a shell pipe expects.
-    pub(crate) fn run(mut self, input: &mut Input<impl BufRead>) -> io::Result<()> {
+    pub(crate) fn run(mut self, input: &mut Input<impl BufRead>) -> io::Result<Parting> {
         while let Some(Line { text, is_too_long }) = input.next_line()? {
             // UCI has unknown words skipped and the rest of the line obeyed.
             let command = parse::split_at_word(&text, |word| COMMANDS.contains(&word));
@@ -65,6 +71,11 @@ impl Session {
                     self.runner.stop();
                     break;
                 }
+                Some(("", "xboard", _)) => {
+                    self.stop();
+                    let Self { runner, options, output, .. } = self;
+                    return Ok(Parting::Switch(Box::new(Host { runner, options, output })));
+                }
                 Some((_, command, arguments)) => self.obey(command, arguments),
                 None if text.is_empty() => Ok(()),
                 None => Err(format!("unknown command '{}'; try 'help'", excerpt(&text))),
@@ -73,12 +84,17 @@ impl Session {
                 write::notice(&self.output, &message);
             }
         }
-        Ok(())
+        Ok(Parting::Quit)
+    }
+
+    fn stop(&mut self) {
+        self.runner.stop();
+        std::mem::take(&mut self.perft_stop).store(true, Relaxed);
     }
 
     fn obey(&mut self, command: &str, arguments: &str) -> Result<(), String> {
         match command {
-            "uci" => write::introduction(&self.output),
+            "uci" => self.introduce(),
             "isready" if self.runner.is_searching() => write::ready(&self.output),
             "isready" => self.in_turn(|engine, output| {
                 engine.get_ready();
@@ -94,18 +110,15 @@ impl Session {
                 self.game = Some(parse::position(arguments, self.options.chess960())?);
             }
             "go" => self.go(arguments),
-            "stop" => {
-                self.runner.stop();
-                std::mem::take(&mut self.perft_stop).store(true, Relaxed);
-            }
+            "stop" => self.stop(),
             "ponderhit" => self.runner.ponder_hit(),
             "bench" => self.bench(arguments)?,
             "d" => self.show(describe(self.position()?)),
             "eval" => self.show(explain(self.position()?)),
             "help" => self.show([
-                "This is a UCI engine, made to be loaded into a chess GUI.",
+                "This is a UCI and XBoard engine, made to be loaded into a chess GUI.",
                 "Besides UCI it takes: d, eval, bench [DEPTH], go perft DEPTH.",
-                "Run 'reedswitch --help' in a shell for all else that it does.",
+                "In a shell, 'reedswitch play' starts a game and 'reedswitch --help' tells all.",
             ]),
             _ => {}
         }
