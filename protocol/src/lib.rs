@@ -3,12 +3,16 @@
 mod input;
 mod output;
 mod session;
+mod terminal;
 mod uci;
 mod xboard;
 
 use std::io;
 
 use reedswitch_engine::{Engine, Options, Runner};
+
+pub use session::Sides;
+pub use terminal::{LevelChoice, Start, play};
 
 use crate::input::Input;
 use crate::output::Output;
