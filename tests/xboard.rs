@@ -4,7 +4,7 @@ mod support;
 
 use std::process::Command;
 
-use reedswitch_chess::Game;
+use reedswitch_chess::{Game, Kind};
 use reedswitch_engine::OPTIONS;
 use support::{Finished, MIDDLEGAME, Uci, command, game};
 
@@ -125,7 +125,8 @@ fn nps_with_st_is_a_node_limit_in_either_order() {
 
 #[test]
 fn a_bare_move_may_come_before_setboard() {
-    let lines = XBoard::new().says(&format!("new; force; b2b3; setboard {MATE_IN_2}; sd 6; go"));
+    let lines =
+        XBoard::new().says(&format!("new; force; b2b3; @@@@; setboard {MATE_IN_2}; sd 6; go"));
     assert_eq!(lines, ["move e2e8"]);
 }
 
@@ -231,11 +232,16 @@ fn it_resigns_only_when_allowed() {
     assert_eq!(engine.says(&format!("option Resign=1; {script}")), ["resign"]);
 
     let mut game = game("4k3/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b");
-    let mut lines = engine.says(&format!("new; setboard {}; sd 1; go", game.position().fen()));
+    let mut lines =
+        engine.says(&format!("new; force; setboard {}; sd 1; go", game.position().fen()));
     while lines != ["resign"] {
         game.play(game.position().parse_uci(the_move(&lines)).unwrap());
-        game.pass();
-        lines = engine.says("@@@@");
+        // Pawn moves leave it no repetition to hope for.
+        let position = *game.position();
+        let mut replies = position.legal_moves().into_iter();
+        let reply = replies.find(|&mv| position.mover(mv) == Kind::Pawn).unwrap();
+        game.play(reply);
+        lines = engine.says(&reply.uci(false));
     }
     assert_eq!(game.moves().len(), 8);
 }
