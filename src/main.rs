@@ -4,6 +4,7 @@ mod bench;
 mod book;
 mod console;
 mod perft;
+mod play;
 mod solve;
 mod suite;
 
@@ -15,7 +16,7 @@ use reedswitch_engine::{Engine, Setting};
 
 /// A fast tournament chess engine that also does what the 1980s chess computers did.
 ///
-/// With no command it is a UCI engine, to be loaded into a GUI such as Cute Chess or Arena.
+/// With no command it is a UCI and XBoard engine, for a GUI such as Cute Chess or Arena.
 #[derive(Parser)]
 #[command(version, after_help = "Example:\n  reedswitch --option Hash=256 --option Threads=2")]
 struct Cli {
@@ -32,6 +33,7 @@ enum Command {
     Book(book::Args),
     Perft(perft::Args),
     Solve(solve::Args),
+    Play(play::Args),
     Suite(suite::Args),
 }
 
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Some(Command::Book(args)) => book::run(&args, &options),
         Some(Command::Perft(args)) => perft::run(&args, &options),
         Some(Command::Solve(args)) => solve::run(&args, &options),
+        Some(Command::Play(args)) => play::run(args, &options),
         Some(Command::Suite(args)) => suite::run(&args, &options),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)
@@ -54,7 +57,7 @@ fn engine_mode(options: &[Setting]) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
         let version = env!("CARGO_PKG_VERSION");
         console::print(&format!(
-            "Reedswitch {version} is waiting for UCI. Type 'help', or 'quit' to leave."
+            "Reedswitch {version} awaits a GUI. For a game here, 'quit' and run 'reedswitch play'."
         ));
     }
     Ok(reedswitch_protocol::serve(Engine::new(options)?)?)

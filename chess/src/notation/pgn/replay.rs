@@ -155,7 +155,8 @@ fn read_word(position: &Position, word: &str) -> Result<Move, MoveError> {
 }
 
 impl Game {
-    fn play_or_pass(&mut self, mv: Move) {
+    /// Plays a legal move, or passes for [`Move::NONE`].
+    pub fn play_or_pass(&mut self, mv: Move) {
         if mv.is_some() {
             self.play(mv);
         } else {
