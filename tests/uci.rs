@@ -150,6 +150,7 @@ fn python_chess_takes_back_sets_960_late_and_sends_a_null_searchmove() {
 #[test]
 fn lichess_bot_sets_its_stock_options_and_may_have_a_millisecond_left() {
     let mut engine = Uci::with(&["Move Overhead=100", "Threads=4", "Hash=512", "UCI_ShowWDL=true"]);
+    assert!(engine.set("SyzygyPath=./syzygy/").concat().contains("no WDL tables"));
     let search = engine.search(MIDDLEGAME, "wtime 1 btime 1 winc 999999 binc 999999");
     assert!(number(search.last(), "nodes") <= 4 * 256);
     let shares = search.last().split(' ').skip_while(|&word| word != "wdl").skip(1).take(3);

@@ -8,7 +8,7 @@ use reedswitch_engine::{Engine, Limits};
 
 use crate::{Print, per_second};
 
-const DEFAULT_DEPTH: u32 = 14;
+const DEFAULT_DEPTH: u32 = 16;
 
 /// Openings, middlegames and endings, in about the proportions in which a game meets them.
 pub(crate) fn positions() -> impl Iterator<Item = Position> {

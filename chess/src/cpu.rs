@@ -14,12 +14,19 @@
 //! ```
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "aarch64")]
+use std::arch::is_aarch64_feature_detected as is_detected;
+#[cfg(target_arch = "x86_64")]
+use std::arch::is_x86_feature_detected as is_detected;
 use std::sync::LazyLock;
 
 /// Proof that the processor has an instruction set.
 pub trait Isa: Copy + Send + Sync {
     /// Calls `body`, which should be an `#[inline(always)]` closure, compiled for this set.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// Which set it is: a constant, for code that is written once for each.
+    fn cpu(self) -> Cpu;
 }
 
 /// What every processor of the target has.
@@ -35,9 +42,14 @@ impl Isa for Baseline {
         }
         call(body)
     }
+
+    #[inline(always)]
+    fn cpu(self) -> Cpu {
+        Cpu::Baseline(self)
+    }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! instruction_set {
     ($(#[$doc:meta])* $name:ident: $($feature:tt),+) => {
         $(#[$doc])*
@@ -46,7 +58,7 @@ macro_rules! instruction_set {
 
         impl $name {
             fn detect() -> Option<Self> {
-                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+                ($(is_detected!($feature))&&+).then_some(Self(()))
             }
         }
 
@@ -59,6 +71,11 @@ macro_rules! instruction_set {
                 }
                 // SAFETY: only `detect` makes a `self`, and only if it finds these same features.
                 unsafe { call(body) }
+            }
+
+            #[inline(always)]
+            fn cpu(self) -> Cpu {
+                Cpu::$name(self)
             }
         }
     };
@@ -76,6 +93,18 @@ instruction_set! {
     Avx2: "popcnt", "lzcnt", "bmi1", "bmi2", "avx2", "fma"
 }
 
+#[cfg(target_arch = "x86_64")]
+instruction_set! {
+    /// Intel's servers since 2017, AMD since 2022.
+    Avx512: "popcnt", "lzcnt", "bmi1", "bmi2", "avx2", "fma", "avx512f", "avx512bw", "avx512vl"
+}
+
+#[cfg(target_arch = "aarch64")]
+instruction_set! {
+    /// 64-bit ARM.
+    Neon: "neon"
+}
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
@@ -85,6 +114,10 @@ pub enum Cpu {
     Popcnt(Popcnt),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl Cpu {
@@ -102,6 +135,10 @@ impl Cpu {
     /// The sets that this processor has, best first.
     pub fn available() -> impl Iterator<Item = Self> {
         [
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Self::Neon),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -112,7 +149,7 @@ impl Cpu {
         .flatten()
     }
 
-    /// `baseline`, `popcnt` or `avx2`.
+    /// `baseline`, `popcnt`, `avx2`, `avx512` or `neon`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Baseline(_) => "baseline",
@@ -120,20 +157,32 @@ impl Cpu {
             Self::Popcnt(_) => "popcnt",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 }
 
-/// Evaluates `dispatch!(|isa| expression)` with the [`Isa`](crate::cpu::Isa) of this processor.
+/// Evaluates `dispatch!(|isa| expression)` with the [`Isa`](crate::cpu::Isa) of this processor, or
+/// `dispatch!(cpu, |isa| expression)` with that of a given [`Cpu`](crate::cpu::Cpu).
 #[macro_export]
 macro_rules! dispatch {
     (|$isa:ident| $body:expr) => {
-        match $crate::cpu::Cpu::chosen() {
+        $crate::dispatch!($crate::cpu::Cpu::chosen(), |$isa| $body)
+    };
+    ($cpu:expr, |$isa:ident| $body:expr) => {
+        match $cpu {
             $crate::cpu::Cpu::Baseline($isa) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Cpu::Popcnt($isa) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Cpu::Avx2($isa) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($isa) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Cpu::Neon($isa) => $body,
         }
     };
 }

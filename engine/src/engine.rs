@@ -1,14 +1,19 @@
 //! The engine's front door: options in, a move out.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use reedswitch_chess::memory::OutOfMemory;
-use reedswitch_chess::{Game, Move};
+use reedswitch_chess::{Game, Move, Position};
 use reedswitch_mate::Solver;
 use thiserror::Error;
 
 use crate::hash::HashTable;
 use crate::level::LevelClock;
 use crate::library::Library;
+use crate::network::Network;
 use crate::options::CLEAR_HASH;
+use crate::tablebase::Tablebase;
 use crate::threads::Threads;
 use crate::{Clock, Options, Setting};
 
@@ -36,10 +41,12 @@ pub enum EngineError {
 /// ```
 pub struct Engine {
     pub(crate) options: Options,
+    pub(crate) network: Arc<Network>,
     pub(crate) table: HashTable,
     pub(crate) threads: Threads,
     pub(crate) clock: LevelClock,
     pub(crate) library: Library,
+    pub(crate) tablebase: Option<Tablebase>,
     /// While there is one, it has most of `Hash` and the table has the rest.
     pub(crate) solver: Option<Solver>,
     /// None while the table is empty.
@@ -58,10 +65,12 @@ impl Engine {
     pub fn new(settings: &[Setting]) -> Result<Self, EngineError> {
         let options = Options::new();
         let mut engine = Self {
+            network: Network::built_in(),
             table: HashTable::new(options.hash_megabytes)?,
             threads: Threads::new(options.threads)?,
             clock: LevelClock::new(&options),
             library: Library::default(),
+            tablebase: None,
             solver: None,
             tenant: None,
             options,
@@ -82,6 +91,8 @@ impl Engine {
     pub fn set(&mut self, setting: &Setting) -> Result<Vec<String>, EngineError> {
         let mut wanted = self.options.clone();
         wanted.apply(setting);
+        #[cfg(feature = "tune")]
+        crate::search::selective::params::tune(setting);
         if wanted.threads != self.options.threads {
             self.threads = Threads::new(wanted.threads)?;
         }
@@ -97,9 +108,49 @@ impl Engine {
         {
             self.clock = LevelClock::new(&wanted);
         }
-        let notices = self.library.update(&self.options, &mut wanted);
+        let mut notices = self.library.update(&self.options, &mut wanted);
+        if wanted.eval_file != self.options.eval_file {
+            notices.extend(self.change_network(&mut wanted.eval_file));
+        }
+        if wanted.syzygy_path != self.options.syzygy_path {
+            notices.extend(self.change_tablebase(&mut wanted.syzygy_path));
+        }
         self.options = wanted;
         Ok(notices)
+    }
+
+    /// A file that cannot be used is taken out of `wanted`, so that naming it again retries.
+    fn change_network(&mut self, wanted: &mut Option<PathBuf>) -> Option<String> {
+        let open = |path: &PathBuf| {
+            Network::open(path)
+                .map_err(|error| format!("EvalFile is not used: {}: {error}", path.display()))
+        };
+        let (network, refusal) = match wanted.as_ref().map(open) {
+            Some(Ok(network)) => (Arc::new(network), None),
+            other => (Network::built_in(), other.and_then(Result::err)),
+        };
+        wanted.take_if(|_| refusal.is_some());
+        if network != self.network {
+            self.network = network;
+            self.forget();
+        }
+        refusal
+    }
+
+    /// Likewise for folders that hold no table.
+    fn change_tablebase(&mut self, wanted: &mut Option<PathBuf>) -> Vec<String> {
+        let (tablebase, notices) = wanted.as_deref().map(Tablebase::open).unwrap_or_default();
+        wanted.take_if(|_| tablebase.is_none());
+        if tablebase.is_some() || self.tablebase.is_some() {
+            self.tablebase = tablebase;
+            self.forget();
+        }
+        notices
+    }
+
+    /// The evaluation of a position as a table, for the `eval` command.
+    pub fn explain(&self, position: &Position) -> Vec<String> {
+        crate::eval::explain(&self.network, position)
     }
 
     /// The moves that the books know in a game's position with their weights, heaviest first,

@@ -44,6 +44,8 @@ pub struct Line {
     pub elapsed: Duration,
     /// The share of the hash table that this search has filled, in thousandths.
     pub hash_full: u32,
+    /// The positions found in the tablebases so far.
+    pub tablebase_hits: u64,
 }
 
 /// The outcome of a search.

@@ -15,6 +15,8 @@ use crate::value::Value;
 const ENTRIES: usize = 3;
 const CHECK_BITS: usize = 21;
 const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
+/// These bits of an entry repeat the key's, so that a long analysis has no false hits either.
+const TAG: u64 = 0xFFFF << 32;
 /// An entry's top bits are the low bits of the number of the search that wrote it.
 const AGE_SHIFT: u32 = 59;
 /// Stored depths are raised by this, so that quiescence fits and an empty entry is shallowest.
@@ -31,10 +33,8 @@ type Bucket = [AtomicU64; ENTRIES + 1];
 pub(crate) struct Entry {
     pub(crate) best: Move,
     pub(crate) value: Value,
-    /// None if the entry only keeps the evaluation.
+    /// None after a miss.
     pub(crate) bound: Option<Bound>,
-    /// The uncorrected evaluation, or `Value::NONE`.
-    pub(crate) eval: Value,
     pub(crate) depth: i32,
     /// It has been on a principal variation.
     pub(crate) was_pv: bool,
@@ -42,14 +42,8 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// What a miss returns.
-    pub(crate) const EMPTY: Self = Self {
-        best: Move::NONE,
-        value: Value::DRAW,
-        bound: None,
-        eval: Value::NONE,
-        depth: -1,
-        was_pv: false,
-    };
+    pub(crate) const EMPTY: Self =
+        Self { best: Move::NONE, value: Value::DRAW, bound: None, depth: -1, was_pv: false };
 
     /// Whether it shows on which side of `threshold` the value lies.
     #[inline(always)]
@@ -68,7 +62,6 @@ impl Entry {
         let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2;
         u64::from(self.best.to_bits())
             | u64::from(self.value.0 as u16) << 16
-            | u64::from(self.eval.0 as u16) << 32
             | u64::from((self.depth + DEPTH_OFFSET) as u8) << 48
             | u64::from(flags) << 56
     }
@@ -78,7 +71,6 @@ impl Entry {
         Self {
             best: Move::from_bits(word as u16),
             value: Value(i32::from((word >> 16) as i16)),
-            eval: Value(i32::from((word >> 32) as i16)),
             depth: i32::from((word >> 48) as u8) - DEPTH_OFFSET,
             bound: Bound::from_bits(word >> 56),
             was_pv: word >> 58 & 1 != 0,
@@ -103,9 +95,15 @@ fn check(key: u64, word: u64) -> u64 {
 #[inline(always)]
 fn find(bucket: &Bucket, key: u64) -> Option<(usize, u64)> {
     let checks = bucket[ENTRIES].load(Relaxed);
-    (0..ENTRIES)
-        .map(|place| (place, bucket[place].load(Relaxed)))
-        .find(|&(place, word)| checks >> (CHECK_BITS * place) & CHECK_MASK == check(key, word))
+    (0..ENTRIES).map(|place| (place, bucket[place].load(Relaxed))).find(|&(place, word)| {
+        checks >> (CHECK_BITS * place) & CHECK_MASK == check(key, word) && word & TAG == tag(key)
+    })
+}
+
+/// The key's high bits choose the bucket and its lowest are in the check.
+#[inline(always)]
+fn tag(key: u64) -> u64 {
+    key >> CHECK_BITS << TAG.trailing_zeros() & TAG
 }
 
 impl HashTable {
@@ -175,8 +173,9 @@ impl HashTable {
             };
             (0..ENTRIES).min_by_key(worth).unwrap_or(0)
         };
-        let word =
-            Entry { value: entry.value.relative_to_node(ply), ..entry }.pack() | self.age_bits();
+        let word = Entry { value: entry.value.relative_to_node(ply), ..entry }.pack()
+            | tag(key)
+            | self.age_bits();
         let shift = CHECK_BITS * place;
         let other_checks = bucket[ENTRIES].load(Relaxed) & !(CHECK_MASK << shift);
         bucket[place].store(word, Relaxed);
@@ -228,7 +227,7 @@ mod tests {
 
     fn entry(depth: i32, value: Value) -> Entry {
         let best = Move::from_bits(0x0ABC);
-        Entry { best, value, bound: Some(Bound::Lower), eval: Value(-77), depth, was_pv: true }
+        Entry { best, value, bound: Some(Bound::Lower), depth, was_pv: true }
     }
 
     #[test]

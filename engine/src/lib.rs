@@ -14,13 +14,14 @@ mod runner;
 mod score;
 mod search;
 mod skill;
+mod tablebase;
 mod think;
 mod threads;
 mod time;
 mod value;
 
 pub use engine::{Engine, EngineError};
-pub use eval::{explain, tuning};
+pub use eval::{network, tuning};
 pub use event::{Decision, Event, Line, Variation};
 pub use level::{Level, TimeControl};
 pub use limits::{Clock, Limits, Signals};

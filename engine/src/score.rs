@@ -95,9 +95,16 @@ fn blend([bare, full]: [f64; 2], fullness: f64) -> f64 {
 }
 
 impl Score {
+    /// How a win in the tablebases is shown, less one for each ply until they are reached.
+    const TABLE_WIN: i32 = 20_000;
+
     pub(crate) fn from_value(value: Value, units_per_centipawn: f64) -> Self {
         match value.plies_to_mate() {
             Some(plies) => Self::Mate(value.0.signum() * plies.div_ceil(2) as i32),
+            None if value.is_decisive() => {
+                let plies = Value::table_win_in(0).0 - value.0.abs();
+                Self::Centipawns(value.0.signum() * (Self::TABLE_WIN - plies))
+            }
             None => Self::Centipawns((f64::from(value.0) / units_per_centipawn).round() as i32),
         }
     }

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 use reedswitch_chess::{Game, Kind, Move, Position};
 
-use crate::eval::{Style, hunter};
+use crate::eval::{Classic, hunter};
 use crate::search::RootMove;
 
 /// One kind of player. Values are in the evaluation's units, of which a pawn has about 100.
@@ -49,7 +49,7 @@ const PLAYERS: [Player; 8] = [
     player(1000, [1.6, 1.0], 55, 0.52, 600),
     player(1400, [2.6, 2.0], 42, 0.45, 270),
     player(1600, [3.4, 2.0], 35, 0.38, 240),
-    player(1800, [4.8, 2.0], 28, 0.30, 220),
+    player(1800, [5.2, 2.25], 27, 0.28, 210),
     player(2200, [7.0, 3.0], 18, 0.18, 170),
     player(2600, [10.0, 5.0], 8, 0.08, 90),
     player(2800, [12.0, 7.0], 3, 0.02, 40),
@@ -147,7 +147,7 @@ fn at_a_glance(position: &Position, mv: Move) -> i32 {
     } else {
         position.mover(mv).value()
     };
-    -Style::Classic.evaluate(&position.play(mv)).0 - at_risk
+    -Classic::evaluate_once(&position.play(mv)).0 - at_risk
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! The way of one `go`: plan, book, search, choose, learn.
+//! The way of one `go`: plan, book, tablebases, search, choose, learn.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -10,6 +11,7 @@ use crate::engine::Tenant;
 use crate::plan::{Method, Plan};
 use crate::search::{Control, Job, MateSearch, Reporter, RootMoves, full_width, selective};
 use crate::skill::Attention;
+use crate::tablebase::{Ruling, Tablebase};
 use crate::{Decision, Engine, Event, Limits, Signals};
 
 impl Engine {
@@ -55,8 +57,11 @@ impl Engine {
         log::debug!("searching {position:?} with {plan:?}");
 
         let control = Control::new(plan, signals);
-        let mut decision = self.choose(game, &moves, &control, attention, &mut rng, listener);
+        let mut decision = self.choose(game, moves, &control, attention, &mut rng, listener);
         decision.is_from_book = book_move.is_some();
+        if let Some(complaint) = self.tablebase.as_mut().and_then(Tablebase::complaint) {
+            listener(Event::Notice(complaint));
+        }
 
         control.await_release();
         // Pondering that was never hit is no move of the game.
@@ -76,7 +81,7 @@ impl Engine {
     fn choose(
         &mut self,
         game: &Game,
-        moves: &[Move],
+        mut moves: Vec<Move>,
         control: &Control,
         attention: Option<Attention>,
         rng: &mut Rng,
@@ -93,18 +98,30 @@ impl Engine {
         if let (Method::Mate { within, all_keys }, Some(solver)) = (plan.method, &mut self.solver)
             && !moves.is_empty()
         {
-            let (table, threads) = (&self.table, &mut self.threads);
-            return MateSearch { game, moves, control, solver, table, threads, listener }
-                .run(within, all_keys);
+            let (network, table, threads) = (&*self.network, &self.table, &mut self.threads);
+            return MateSearch {
+                game,
+                moves: &moves,
+                control,
+                solver,
+                network,
+                table,
+                threads,
+                listener,
+            }
+            .run(within, all_keys);
         }
 
-        let mut reporter = Reporter::new(game, control, listener);
-        let mut moves = RootMoves::new(position, moves);
+        let network = Arc::clone(&self.network);
+        let mut reporter = Reporter::new(game, &network, control, listener);
+        let tablebase = self.tablebase.as_ref().filter(|_| plan.method == Method::Selective);
+        let ruling = tablebase.and_then(|tablebase| tablebase.rule(game, &mut moves));
+        let mut moves = RootMoves::new(position, &moves);
         if !moves.is_empty() {
             let variety = if plan.is_analysis { 0 } else { self.options.variety };
             let margin = attention
                 .map_or(plan.style().value(variety, position).0, |attention| attention.margin);
-            self.run_search(game, control, margin, &mut moves, &mut reporter);
+            self.run_search(game, control, margin, ruling, &mut moves, &mut reporter);
             reporter.is_outdated |= moves.choose(margin, |root_move| match attention {
                 Some(attention) => attention.appeal(game, root_move, rng),
                 None => rng.f64(),
@@ -138,23 +155,37 @@ impl Engine {
         game: &Game,
         control: &Control,
         margin: i32,
+        ruling: Option<Ruling>,
         moves: &mut RootMoves,
         reporter: &mut Reporter,
     ) {
         let (position, method, style) =
             (game.position(), control.plan.method, control.plan.style());
         let draw_score = self.options.draw_score();
+        let must_probe = method == Method::Selective && !ruling.is_some_and(|it| it.is_complete);
         let job = Job {
             game,
+            network: &self.network,
             table: &self.table,
+            tablebase: self.tablebase.as_ref().filter(|_| must_probe),
             control,
             draw: style.value(draw_score, position),
             margin,
         };
+        if let Some(ruling) = ruling {
+            control.count_tablebase_hits(ruling.probes);
+            reporter.known_value = Some(ruling.value.unwrap_or(job.draw));
+        }
         match method {
             Method::FullWidth { style, is_iterative } => {
                 let manner = full_width::Manner { rules: self.options.rules, style, is_iterative };
-                full_width::search(job, manner, &mut self.threads.own().evaluator, moves, reporter);
+                full_width::search(
+                    job,
+                    manner,
+                    &mut self.threads.own().evaluators,
+                    moves,
+                    reporter,
+                );
             }
             // Helpers would make the strength depend on the machine.
             Method::Limited { .. } => {

@@ -16,7 +16,9 @@ impl Value {
     /// Marks the absence of a value in tables.
     pub(crate) const NONE: Self = Self(32_002);
     const MATE: i32 = 32_000;
-    /// Mates lie beyond this and evaluations within it.
+    /// Mates lie beyond this. Wins that a tablebase knows count down from just under it.
+    const LONGEST_MATE: i32 = 31_500;
+    /// Both lie beyond this and evaluations within it.
     const DECISIVE: i32 = 31_000;
 
     #[inline(always)]
@@ -27,6 +29,12 @@ impl Value {
     #[inline(always)]
     pub(crate) const fn mated_in(plies: usize) -> Self {
         Self(plies as i32 - Self::MATE)
+    }
+
+    /// A position that a tablebase calls won is reached after this many plies.
+    #[inline(always)]
+    pub(crate) const fn table_win_in(plies: usize) -> Self {
+        Self(Self::LONGEST_MATE - 1 - plies as i32)
     }
 
     /// An evaluation, kept clear of the mates.
@@ -52,7 +60,7 @@ impl Value {
 
     /// The plies until either side mates.
     pub(crate) fn plies_to_mate(self) -> Option<usize> {
-        self.is_decisive().then(|| (Self::MATE - self.0.abs()).max(0) as usize)
+        (self.0.abs() >= Self::LONGEST_MATE).then(|| (Self::MATE - self.0.abs()).max(0) as usize)
     }
 
     /// Counts a mate from the node at `ply`, not from the root, so that it holds on every path.

@@ -34,6 +34,8 @@ pub(crate) struct Record {
 /// A position of a game, and what the game says about it.
 pub(crate) struct Sample {
     pub(crate) position: Position,
+    /// The moves of the record before it.
+    pub(crate) ply: usize,
     /// For White, as is `result`, which is 0, 0.5 or 1.
     pub(crate) value: i32,
     pub(crate) result: f32,
@@ -45,13 +47,14 @@ impl Record {
     pub(crate) fn quiet_samples(&self) -> impl Iterator<Item = Sample> {
         const MATE_IN_SIGHT: u16 = 20_000;
         let (mut next, result) = (self.start, f32::from(self.white_half_points) / 2.0);
-        self.moves.iter().filter_map(move |&(mv, value)| {
+        self.moves.iter().enumerate().filter_map(move |(ply, &(mv, value))| {
             let position = next;
             next.make(mv);
             let is_quiet =
                 !position.in_check() && !mv.is_noisy() && value.unsigned_abs() < MATE_IN_SIGHT;
             is_quiet.then(|| Sample {
                 position,
+                ply,
                 value: i32::from(value) * position.turn().sign(),
                 result,
             })

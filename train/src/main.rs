@@ -3,6 +3,7 @@
 mod adam;
 mod book;
 mod games;
+mod net;
 mod progress;
 mod selfplay;
 mod tune;
@@ -21,6 +22,7 @@ use clap::Parser;
 )]
 enum Command {
     Book(book::Args),
+    Net(net::Args),
     Selfplay(selfplay::Args),
     Tune(tune::Args),
     Wdl(wdl::Args),
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
     env_logger::Builder::from_env(wanted).format_target(false).init();
     let outcome = match Command::parse() {
         Command::Book(args) => book::run(&args),
+        Command::Net(args) => net::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::Wdl(args) => wdl::run(&args),

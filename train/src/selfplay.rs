@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use fastrand::Rng;
 use reedswitch_chess::{Color, Game, Outcome, Position};
@@ -43,6 +43,9 @@ pub(crate) struct Args {
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     threads: u16,
+    /// The network to play with [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
     /// Makes the games repeatable on one thread [default: from the clock]
     #[arg(long)]
     seed: Option<u64>,
@@ -65,7 +68,7 @@ pub(crate) fn run(args: &Args) -> Result<String> {
         .build()?;
     let outcomes = pool.broadcast(|thread| -> Result<()> {
         let mut rng = Rng::with_seed(Rng::with_seed(seed ^ thread.index() as u64).u64(..));
-        let mut player = Player::new(args.nodes)?;
+        let mut player = Player::new(args)?;
         while args.positions.is_none_or(|wanted| lock().positions < wanted) {
             let Some(record) = player.play(opening(&mut rng)) else { continue };
             let mut writer = lock();
@@ -105,12 +108,17 @@ struct Player {
 }
 
 impl Player {
-    fn new(nodes: u64) -> Result<Self> {
+    fn new(&Args { nodes, ref network, .. }: &Args) -> Result<Self> {
         // A table no larger than a game fills stays in the processor's cache.
         let hash = Setting::new("Hash", &(nodes / 1000).clamp(1, 256).to_string())?;
         let mut limits = Limits::nodes(nodes * NODE_CEILING);
         limits.soft_nodes = Some(nodes);
-        Ok(Self { engine: Engine::new(&[hash])?, limits })
+        let mut engine = Engine::new(&[hash])?;
+        if let Some(path) = network {
+            let refusals = engine.set(&Setting::new("EvalFile", &path.to_string_lossy())?)?;
+            ensure!(refusals.is_empty(), "{}", refusals.concat());
+        }
+        Ok(Self { engine, limits })
     }
 
     /// None if the opening is lopsided or already over.

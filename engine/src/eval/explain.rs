@@ -2,9 +2,10 @@
 
 use reedswitch_chess::{Color, Position};
 
+use super::network::Network;
 use super::pair::Pair;
 use super::terms::{self, TERMS, Tally, Term};
-use super::{FULL_PHASE, Style, endgame, evaluate_once, phase, weights::WEIGHTS};
+use super::{FULL_PHASE, Style, by_hand, endgame, phase, weights::WEIGHTS};
 
 struct ByTerm([[Pair; 2]; TERMS.len()]);
 
@@ -22,8 +23,8 @@ fn row(heading: &str, [white, black]: [Pair; 2]) -> String {
     format!("{heading:13}|{}", cells.join(" |"))
 }
 
-/// A table of the evaluation's terms in its own units, ending with the score for White.
-pub fn explain(position: &Position) -> Vec<String> {
+/// A table of the hand-written terms in their own units, and each style's score for White.
+pub(crate) fn explain(network: &Network, position: &Position) -> Vec<String> {
     let mut by_term = ByTerm([[Pair::default(); 2]; TERMS.len()]);
     terms::tally_all(position, &mut by_term);
     let sum = |terms: &[(Term, &str, usize, usize)]| {
@@ -43,7 +44,7 @@ pub fn explain(position: &Position) -> Vec<String> {
     lines.extend(TERMS.chunk_by(|a, b| a.1 == b.1).map(|group| row(group[0].1, sum(group))));
     lines.push(row("Total", sum(TERMS)));
 
-    let mut value = evaluate_once(position);
+    let mut value = by_hand(position);
     value.0 *= position.turn().sign();
     let leader = if value.0 >= 0 { Color::White } else { Color::Black };
     lines.push(if endgame::hunter(position).is_some() {
@@ -56,8 +57,10 @@ pub fn explain(position: &Position) -> Vec<String> {
             value.0
         )
     });
-    for (name, style) in [("Classic evaluation", Style::Classic), ("Evaluation", Style::Modern)] {
-        let mut value = style.evaluate(position);
+    for (name, style) in
+        [("Classic evaluation", Style::Classic), ("Network evaluation", Style::Modern)]
+    {
+        let mut value = style.evaluate(network, position);
         value.0 *= position.turn().sign();
         lines.push(format!("{name}: {} for White", style.score(value, position)));
     }

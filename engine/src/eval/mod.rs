@@ -1,19 +1,21 @@
-//! The hand-written evaluation: a weighted sum of features, tapered from middlegame to endgame.
+//! The evaluations. The network plays tournaments. The hand-written one, a weighted sum of features
+//! tapered from middlegame to endgame, is its first teacher and the basis of the Classic style.
 
 mod classic;
 mod endgame;
 mod explain;
+pub mod network;
 mod pair;
 mod terms;
 pub mod tuning;
 mod weights;
 
-use bytemuck::Zeroable;
-use reedswitch_chess::{Bitboard, Color, Kind, Position, cpu};
+use reedswitch_chess::{Color, Kind, Position};
 
-pub(crate) use classic::material;
+pub(crate) use classic::{Classic, material};
 pub(crate) use endgame::hunter;
-pub use explain::explain;
+pub(crate) use explain::explain;
+use network::Network;
 use pair::Pair;
 use terms::{Tally, Term};
 
@@ -27,10 +29,10 @@ choices! {
 }
 
 impl Style {
-    pub(crate) fn evaluate(self, position: &Position) -> Value {
+    pub(crate) fn evaluate(self, network: &Network, position: &Position) -> Value {
         match self {
-            Self::Modern => evaluate_once(position),
-            Self::Classic => classic::evaluate_once(position),
+            Self::Modern => network.evaluate(position),
+            Self::Classic => Classic::evaluate_once(position),
         }
     }
 
@@ -57,9 +59,15 @@ impl Style {
     }
 }
 
+/// One thread's state for evaluating along a line, in either style.
+#[derive(bytemuck::Zeroable)]
+pub(crate) struct Evaluators {
+    pub(crate) modern: network::Accumulators,
+    pub(crate) classic: Classic,
+}
+
 /// The phase with all officers on the board; it falls to 0 as they leave.
 const FULL_PHASE: i32 = 24;
-const SKELETON_SLOTS: usize = 1 << 14;
 
 /// The weighted sum, for White.
 #[derive(Default)]
@@ -69,61 +77,6 @@ impl Tally for Sum {
     #[inline(always)]
     fn add(&mut self, color: Color, term: Term, index: usize, count: i32) {
         self.0 += weights::WEIGHTS[term.offset() + index] * (count * color.sign());
-    }
-}
-
-/// The sum of the terms that look at kings and pawns alone, which few moves change.
-#[derive(Clone, Copy, Zeroable)]
-struct Skeleton {
-    check: u32,
-    sum: Pair,
-    passed_pawns: u64,
-}
-
-impl Skeleton {
-    /// A position's slot in the cache, and the check that it has there.
-    #[inline(always)]
-    fn address(position: &Position) -> (usize, u32) {
-        let kings = position.king(Color::White).index() << 6 | position.king(Color::Black).index();
-        let key = position.pawn_key() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        ((key >> 32) as usize % SKELETON_SLOTS, key as u32)
-    }
-}
-
-/// One thread's evaluator.
-#[derive(Zeroable)]
-pub(crate) struct Evaluator {
-    skeletons: [Skeleton; SKELETON_SLOTS],
-}
-
-impl Evaluator {
-    /// The value for the side to move. Call it inside `Isa::run`.
-    #[inline(always)]
-    pub(crate) fn evaluate(&mut self, position: &Position) -> Value {
-        if let Some(value) = endgame::hunt_bare_king(position) {
-            return Value(value * position.turn().sign());
-        }
-        let skeleton = self.skeleton(position);
-        let mut sum = Sum(skeleton.sum);
-        terms::tally_the_rest(position, Bitboard(skeleton.passed_pawns), &mut sum);
-        Value::evaluation(taper(position, sum.0) * position.turn().sign())
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, position: &Position) {
-        cpu::prefetch(&self.skeletons[Skeleton::address(position).0]);
-    }
-
-    #[inline(always)]
-    fn skeleton(&mut self, position: &Position) -> Skeleton {
-        let (slot, check) = Skeleton::address(position);
-        let skeleton = &mut self.skeletons[slot];
-        if skeleton.check != check {
-            let mut sum = Sum::default();
-            let passed_pawns = terms::tally_kings_and_pawns(position, &mut sum).0;
-            *skeleton = Skeleton { check, sum: sum.0, passed_pawns };
-        }
-        *skeleton
     }
 }
 
@@ -143,8 +96,9 @@ fn taper(position: &Position, sum: Pair) -> i32 {
     blend * endgame::winnability(position, leader) / (FULL_PHASE * endgame::FULLY_WINNABLE)
 }
 
-/// The value of a position for the side to move, without a cache to set up.
-pub(crate) fn evaluate_once(position: &Position) -> Value {
+/// The hand-written value for the side to move.
+#[inline(always)]
+fn by_hand(position: &Position) -> Value {
     let for_white = endgame::hunt_bare_king(position).unwrap_or_else(|| {
         let mut sum = Sum::default();
         terms::tally_all(position, &mut sum);
@@ -184,19 +138,19 @@ pub(crate) mod tests {
     }
 
     #[test]
-    fn neither_colour_nor_wing_is_favoured_and_the_cache_changes_nothing() {
-        let mut evaluator = bytemuck::zeroed_box::<Evaluator>();
+    fn neither_colour_nor_wing_is_favoured() {
+        let network = Network::built_in();
+        let values = |position: &Position| (by_hand(position), network.evaluate(position));
         for position in random_positions(40) {
-            let value = evaluate_once(&position);
-            assert_eq!(evaluator.evaluate(&position), value, "{position:?}");
-            assert_eq!(evaluate_once(&transformed(&position, true)), value, "{position:?}");
-            assert_eq!(evaluate_once(&transformed(&position, false)), value, "{position:?}");
+            assert_eq!(values(&transformed(&position, true)), values(&position), "{position:?}");
+            assert_eq!(values(&transformed(&position, false)), values(&position), "{position:?}");
         }
     }
 
     #[test]
     fn fifteen_queens_do_not_overflow() {
         let position = Position::from_fen("kn6/pp6/8/8/8/8/KQQQQQQQ/QQQQQQQQ w").unwrap();
-        assert!((10_000..31_000).contains(&evaluate_once(&position).0));
+        assert!((10_000..31_000).contains(&by_hand(&position).0));
+        assert!(Network::built_in().evaluate(&position).0 > 1000);
     }
 }

@@ -46,6 +46,12 @@ impl Features {
     }
 }
 
+/// The value for the side to move.
+#[inline(always)]
+pub fn value(position: &Position) -> i32 {
+    super::by_hand(position).0
+}
+
 /// The built-in weights, middlegame and endgame.
 pub fn weights() -> Vec<[f32; 2]> {
     WEIGHTS.iter().map(|pair| [pair.middlegame() as f32, pair.endgame() as f32]).collect()
@@ -84,7 +90,7 @@ pub fn source(weights: &[[f32; 2]]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::{evaluate_once, tests::random_positions};
+    use crate::eval::tests::random_positions;
 
     #[test]
     fn the_linear_model_is_the_evaluation() {
@@ -96,7 +102,7 @@ mod tests {
                 f32::from(count) * (middlegame * features.phase + endgame * (1.0 - features.phase))
             };
             let sum: f32 = features.counts.iter().map(term).sum();
-            let expected = evaluate_once(&position).0 * position.turn().sign();
+            let expected = value(&position) * position.turn().sign();
             let value = sum * features.winnability[usize::from(sum <= 0.0)];
             assert!((value - expected as f32).abs() < 1.01, "{position:?}: {value} for {expected}");
         }

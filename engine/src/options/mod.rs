@@ -63,6 +63,8 @@ pub struct Options {
     pub(crate) book_practice: bool,
     pub(crate) book_depth: u32,
     pub(crate) files: Files,
+    pub(crate) syzygy_path: Option<PathBuf>,
+    pub(crate) eval_file: Option<PathBuf>,
     resign: bool,
     chess960: bool,
     show_wdl: bool,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Options;
 use crate::eval::Style;
 use crate::search::full_width::{CheckExtension, QuiescenceChecks, RecaptureExtension};
+use crate::search::selective::params::TUNABLE;
 use crate::{Level, TimeControl};
 
 /// An option's type, default and range, and where its value goes.
@@ -89,8 +90,27 @@ const fn path(name: Text, store: fn(&mut Options, Option<PathBuf>), help: Text) 
 pub(crate) const CLEAR_HASH: Text = "Clear Hash";
 
 /// Every option, in the order in which it is announced.
+pub static OPTIONS: &[OptionSpec] = &{
+    let mut all = [FOR_USERS[0]; FOR_USERS.len() + TUNABLE.len()];
+    let mut index = 0;
+    while index < all.len() {
+        all[index] = match index.checked_sub(FOR_USERS.len()) {
+            Some(parameter) => tunable(TUNABLE[parameter]),
+            None => FOR_USERS[index],
+        };
+        index += 1;
+    }
+    all
+};
+
+/// A parameter of the search, in a build with the `tune` feature. Some are divisors, so none is 0.
+const fn tunable((name, default): (Text, i32)) -> OptionSpec {
+    let default = default as i64;
+    spin(name, default, [1, 4 * default], |_, _| {}, "A parameter of the search.")
+}
+
 #[rustfmt::skip]
-pub static OPTIONS: &[OptionSpec] = &[
+const FOR_USERS: &[OptionSpec] = &[
     spin("Hash", 16, [1, 1 << 20], |o, n| o.hash_megabytes = n as usize,
         "The size of the hash table in MB. If the memory cannot be had, the old table stays."),
     spin("Threads", 1, [1, 1024], |o, n| o.threads = n as usize,
@@ -111,6 +131,10 @@ pub static OPTIONS: &[OptionSpec] = &[
         "Plays like a person rated `UCI_Elo`, at every level but B4, B5 and B6."),
     spin("UCI_Elo", 1500, [600, 2800], |o, n| o.elo = n as u32,
         "The rating for `UCI_LimitStrength`."),
+    path("SyzygyPath", |o, folders| o.syzygy_path = folders,
+        "The folders of Syzygy tablebases, joined by `;`, or outside Windows by `:`."),
+    path("EvalFile", |o, file| o.eval_file = file,
+        "A network to play with, in place of the built-in one."),
     combo("Level", Level::NAMES, |o, n| o.level = Level::ALL[n as usize],
         "A level of the Fidelity Elite. With `Off` only the GUI's limits apply."),
     spin("B2_GameSeconds", 300, [1, 38_340], |o, n| o.b2_game_time = Duration::from_secs(n as u64),

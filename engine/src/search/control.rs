@@ -25,11 +25,19 @@ pub(crate) struct Control<'a> {
     /// The target time passed while pondering, so the ponder hit ends the search.
     is_overdue: AtomicBool,
     nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
 }
 
 impl<'a> Control<'a> {
     pub(crate) fn new(plan: Plan, signals: &'a Signals) -> Self {
-        Self { plan, signals, halted: false.into(), is_overdue: false.into(), nodes: 0.into() }
+        Self {
+            plan,
+            signals,
+            halted: false.into(),
+            is_overdue: false.into(),
+            nodes: 0.into(),
+            tablebase_hits: 0.into(),
+        }
     }
 
     /// The control for a part of this search, which counts on from here for at most `nodes`.
@@ -60,6 +68,14 @@ impl<'a> Control<'a> {
     pub(crate) fn count(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
         self.throttle();
+    }
+
+    pub(crate) fn tablebase_hits(&self) -> u64 {
+        self.tablebase_hits.load(Relaxed)
+    }
+
+    pub(crate) fn count_tablebase_hits(&self, hits: u64) {
+        self.tablebase_hits.fetch_add(hits, Relaxed);
     }
 
     /// Stops every thread.

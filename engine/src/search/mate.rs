@@ -7,6 +7,7 @@ use reedswitch_mate::{Goal, MAX_LENGTH, Query, Report, Solver};
 
 use super::{Control, Job, Reporter, RootMoves, selective};
 use crate::hash::HashTable;
+use crate::network::Network;
 use crate::plan::MAX_DEPTH;
 use crate::threads::Threads;
 use crate::value::Value;
@@ -24,6 +25,7 @@ pub(crate) struct MateSearch<'a> {
     pub(crate) moves: &'a [Move],
     pub(crate) control: &'a Control<'a>,
     pub(crate) solver: &'a mut Solver,
+    pub(crate) network: &'a Network,
     pub(crate) table: &'a HashTable,
     pub(crate) threads: &'a mut Threads,
     pub(crate) listener: &'a mut dyn FnMut(Event),
@@ -90,11 +92,13 @@ impl MateSearch<'_> {
                 (self.listener)(event);
             }
         };
-        let mut reporter = Reporter::new(self.game, &control, &mut pass_on);
+        let mut reporter = Reporter::new(self.game, self.network, &control, &mut pass_on);
         let mut moves = RootMoves::new(self.game.position(), self.moves);
         let job = Job {
             game: self.game,
+            network: self.network,
             table: self.table,
+            tablebase: None,
             control: &control,
             draw: Value::DRAW,
             margin: 0,

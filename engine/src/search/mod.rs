@@ -17,13 +17,17 @@ pub(crate) use self::mate::MateSearch;
 pub(crate) use self::report::Reporter;
 pub(crate) use self::root::{RootMove, RootMoves};
 use crate::hash::HashTable;
+use crate::network::Network;
+use crate::tablebase::Tablebase;
 use crate::value::Value;
 
 /// What a search works on.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub(crate) game: &'a Game,
+    pub(crate) network: &'a Network,
     pub(crate) table: &'a HashTable,
+    pub(crate) tablebase: Option<&'a Tablebase>,
     pub(crate) control: &'a Control<'a>,
     /// What a draw is worth to the side to move at the root.
     pub(crate) draw: Value,

@@ -7,6 +7,7 @@ use reedswitch_chess::{Game, Move};
 use super::control::Control;
 use super::root::{RootMove, RootMoves};
 use super::trail::{FIFTY_MOVES, Trail};
+use crate::network::Network;
 use crate::value::Value;
 use crate::{Bound, Decision, Event, Line, Variation};
 
@@ -16,22 +17,35 @@ const CHATTY_AFTER: Duration = Duration::from_secs(2);
 /// The main thread's voice.
 pub(crate) struct Reporter<'a> {
     game: &'a Game,
+    network: &'a Network,
     control: &'a Control<'a>,
     listener: &'a mut dyn FnMut(Event),
     /// The node count at the last report of all best lines.
     reported_at: Option<u64>,
     /// The best lines have changed since, with no node searched.
     pub(crate) is_outdated: bool,
+    /// What the tablebases say of the root; it is shown in place of any value but a mate.
+    pub(crate) known_value: Option<Value>,
     hash_full: u32,
 }
 
 impl<'a> Reporter<'a> {
     pub(crate) fn new(
         game: &'a Game,
+        network: &'a Network,
         control: &'a Control<'a>,
         listener: &'a mut dyn FnMut(Event),
     ) -> Self {
-        Self { game, control, listener, reported_at: None, is_outdated: false, hash_full: 0 }
+        Self {
+            game,
+            network,
+            control,
+            listener,
+            reported_at: None,
+            is_outdated: false,
+            known_value: None,
+            hash_full: 0,
+        }
     }
 
     pub(crate) fn is_chatty(&self) -> bool {
@@ -82,10 +96,13 @@ impl<'a> Reporter<'a> {
 
     /// A search stopped before its first result has only the evaluation to offer.
     fn value_of(&self, root_move: &RootMove) -> Value {
-        if root_move.depth > 0 {
+        let is_mate = root_move.depth > 0 && root_move.value.plies_to_mate().is_some();
+        if let Some(value) = self.known_value.filter(|_| !is_mate) {
+            value
+        } else if root_move.depth > 0 {
             root_move.value
         } else {
-            self.control.plan.style().evaluate(self.game.position())
+            self.control.plan.style().evaluate(self.network, self.game.position())
         }
     }
 
@@ -100,6 +117,7 @@ impl<'a> Reporter<'a> {
             nodes: self.control.nodes(),
             elapsed: self.control.elapsed(),
             hash_full: self.hash_full,
+            tablebase_hits: self.control.tablebase_hits(),
         }
     }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use reedswitch_bench::{Perft, bench};
 use reedswitch_chess::{Game, Position, excerpt};
-use reedswitch_engine::{Engine, Options, Runner, explain};
+use reedswitch_engine::{Engine, Options, Runner};
 
 use crate::input::{Input, Line};
 use crate::output::Output;
@@ -114,7 +114,7 @@ impl Session {
             "ponderhit" => self.runner.ponder_hit(),
             "bench" => self.bench(arguments)?,
             "d" => self.show(describe(self.position()?)),
-            "eval" => self.show(explain(self.position()?)),
+            "eval" => self.explain(*self.position()?),
             "help" => self.show([
                 "This is a UCI and XBoard engine, made to be loaded into a chess GUI.",
                 "Besides UCI it takes: d, eval, bench [DEPTH], go perft DEPTH.",
@@ -133,6 +133,14 @@ impl Session {
 
     fn show(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
         lines.into_iter().for_each(|line| self.output.line(line.as_ref()));
+    }
+
+    fn explain(&self, position: Position) {
+        self.in_turn(move |engine, output| {
+            for line in engine.explain(&position) {
+                output.line(&line);
+            }
+        });
     }
 
     fn position(&self) -> Result<&Position, String> {

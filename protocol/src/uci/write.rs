@@ -108,6 +108,7 @@ impl SearchWriter {
                 (u128::from(line.nodes) * 1_000_000 / line.elapsed.as_micros().max(1)) as u64,
             ),
             Info::HashFull(line.hash_full as u16),
+            Info::TbHits(line.tablebase_hits),
             any("time", line.elapsed.as_millis()),
         ]);
         if !line.moves.is_empty() {

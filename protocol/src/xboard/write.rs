@@ -50,9 +50,7 @@ impl XBoard {
         let feature = |text: &str| self.output.line(&format!("feature {text}"));
         feature(&format!("done=0 myname=\"{}\"", crate::NAME));
         FEATURES.into_iter().for_each(feature);
-        if self.session.options().get("SyzygyPath").is_some() {
-            feature("egt=\"syzygy\"");
-        }
+        feature("egt=\"syzygy\"");
         for spec in OPTIONS {
             feature(&format!("option=\"{} {}\"", spec.name, self.control(spec)));
         }

@@ -252,6 +252,7 @@ pub(super) fn tally_placement(position: &Position, tally: &mut impl Tally) {
     }
 }
 
+#[inline(always)]
 pub(super) fn tally_all(position: &Position, tally: &mut impl Tally) {
     let passed = tally_kings_and_pawns(position, tally);
     tally_the_rest(position, passed, tally);

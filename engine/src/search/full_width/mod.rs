@@ -12,16 +12,16 @@ mod table;
 mod tests;
 
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Position, dispatch};
+use reedswitch_chess::{Move, Position, dispatch};
 
 use self::order::Ordering;
 use self::rules::Tree;
 pub(crate) use self::rules::{CheckExtension, QuiescenceChecks, RecaptureExtension, Rules};
 use self::table::ExactTable;
-use super::control::Meter;
+use super::control::{Meter, Stopped};
 use super::root::Lines;
 use super::{Job, Reporter, RootMoves};
-use crate::eval::{Evaluator, Style};
+use crate::eval::{Evaluators, Style};
 use crate::value::Value;
 
 /// How to search.
@@ -38,7 +38,7 @@ struct Searcher<'a, I> {
     style: Style,
     tree: Tree,
     table: ExactTable<'a>,
-    evaluator: &'a mut Evaluator,
+    evaluators: &'a mut Evaluators,
     meter: Meter<'a>,
     ordering: Ordering,
     lines: Lines,
@@ -49,18 +49,19 @@ struct Searcher<'a, I> {
 pub(crate) fn search(
     job: Job,
     manner: Manner,
-    evaluator: &mut Evaluator,
+    evaluators: &mut Evaluators,
     moves: &mut RootMoves,
     reporter: &mut Reporter,
 ) {
     dispatch!(|isa| {
+        evaluators.modern.start(isa, job.network, job.game.position());
         let mut searcher = Searcher {
             isa,
             job,
             style: manner.style,
             tree: Tree::new(manner.rules, job.game),
             table: ExactTable::new(job.table),
-            evaluator,
+            evaluators,
             meter: Meter::new(job.control),
             ordering: Ordering::new(),
             lines: Lines::new(),
@@ -76,17 +77,28 @@ pub(crate) fn search(
 }
 
 impl<I: Isa> Searcher<'_, I> {
+    /// Counts the move that leads to `ply`, and tells the network of it.
     #[inline(always)]
-    fn evaluate(&mut self, position: &Position) -> Value {
-        let evaluator = &mut *self.evaluator;
+    fn note_move(&mut self, position: &Position, mv: Move, ply: usize) -> Result<(), Stopped> {
+        if self.style == Style::Modern {
+            self.evaluators.modern.record(position, mv, ply);
+        }
+        self.lines.clear(ply);
+        self.meter.tick()
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, position: &Position, ply: usize) -> Value {
+        let (isa, network, Evaluators { modern, classic }) =
+            (self.isa, self.job.network, &mut *self.evaluators);
         match self.style {
-            Style::Modern => self.isa.run(
+            Style::Modern => isa.run(
                 #[inline(always)]
-                move || evaluator.evaluate(position),
+                move || modern.evaluate(isa, network, position, ply),
             ),
-            Style::Classic => self.isa.run(
+            Style::Classic => isa.run(
                 #[inline(always)]
-                move || evaluator.evaluate_classic(position),
+                move || classic.evaluate(position),
             ),
         }
     }

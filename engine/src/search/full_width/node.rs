@@ -64,10 +64,9 @@ impl<I: Isa> Searcher<'_, I> {
         mv: Move,
         is_first: bool,
     ) -> Result<Value, Stopped> {
-        self.meter.tick()?;
         let (next, ply) = (node.position.play(mv), node.ply + 1);
+        self.note_move(node.position, mv, ply)?;
         let (path, depth) = self.tree.follow(node.position, mv, &next, node.path, node.depth);
-        self.lines.clear(ply);
         if self.tree.enter(&next, path, ply) {
             return Ok(self.job.draw_at(node.ply));
         }
@@ -194,8 +193,11 @@ impl<I: Isa> Searcher<'_, I> {
         let must_answer = position.in_check()
             && self.tree.rules.quiescence != QuiescenceChecks::Off
             && beyond.ply < MAX_PLY - 1;
-        let stand_pat =
-            if must_answer { Value::mated_in(beyond.ply) } else { self.evaluate(position) };
+        let stand_pat = if must_answer {
+            Value::mated_in(beyond.ply)
+        } else {
+            self.evaluate(position, beyond.ply)
+        };
         if stand_pat >= beta || beyond.ply >= MAX_PLY - 1 {
             return Ok(stand_pat);
         }
@@ -230,8 +232,7 @@ impl<I: Isa> Searcher<'_, I> {
                 if !(must_answer || mv.is_noisy() || next.in_check()) {
                     continue;
                 }
-                self.meter.tick()?;
-                self.lines.clear(ply);
+                self.note_move(position, mv, ply)?;
                 let value = if next.has_insufficient_material() {
                     self.job.draw_at(beyond.ply)
                 } else {

@@ -123,8 +123,11 @@ impl Plain {
                     plies < self.rules.quiescence.plies() && position.play(mv).in_check()
                 }
         });
-        let floor =
-            if must_answer { Value::mated_in(self.ply()) } else { self.style.evaluate(&position) };
+        let floor = if must_answer {
+            Value::mated_in(self.ply())
+        } else {
+            self.style.evaluate(&crate::network::Network::built_in(), &position)
+        };
         self.best_of(moves, alpha.max(floor), beta, &|plain, alpha, beta| {
             plain.quiesce(plies + 1, alpha, beta)
         })

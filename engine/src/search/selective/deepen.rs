@@ -25,6 +25,7 @@ pub(super) fn deepen<'a, I: Isa>(
     root_moves: &'a mut RootMoves,
     reporter: Option<&'a mut Reporter<'_>>,
 ) {
+    memory.evaluators.modern.start(isa, job.network, job.game.position());
     let mut searcher = Searcher {
         isa,
         job,
@@ -48,6 +49,7 @@ pub(super) fn deepen<'a, I: Isa>(
 impl<I: Isa> Searcher<'_, '_, I> {
     fn iterate(&mut self, position: &Position) -> Result<(), Stopped> {
         let control = self.meter.control;
+        self.evaluate(position, 0);
         let mut pace = Pace::new(MATE_CONFIRMATION);
         for depth in 1..=control.plan.depth {
             self.root_depth = depth as i32;

@@ -1,8 +1,9 @@
 //! The tournament search: principal variation search that spends its nodes where they matter.
 //!
-//! `deepen` drives it from the root and `node` lists the steps of one node, which `prune`,
-//! `extend`, `reduce` and `learn` carry out. `quiesce` takes over at depth zero.
+//! `deepen` drives it from the root and `node` lists the steps of one node, which `consult`,
+//! `prune`, `extend`, `reduce` and `learn` carry out. `quiesce` takes over at depth zero.
 
+mod consult;
 mod correction;
 mod deepen;
 mod extend;
@@ -10,7 +11,7 @@ mod history;
 mod learn;
 mod node;
 mod order;
-mod params;
+pub(crate) mod params;
 mod prune;
 mod quiesce;
 mod reduce;
@@ -28,7 +29,7 @@ use super::control::{Meter, Stopped};
 use super::root::{Lines, RootMoves};
 use super::trail::Trail;
 use super::{Job, Reporter};
-use crate::eval::Evaluator;
+use crate::eval::Evaluators;
 use crate::hash::{Entry, HashTable};
 use crate::value::{MAX_PLY, Value};
 
@@ -37,13 +38,14 @@ use crate::value::{MAX_PLY, Value};
 pub(crate) struct Memory {
     history: History,
     corrections: Corrections,
-    pub(crate) evaluator: Evaluator,
+    pub(crate) evaluators: Evaluators,
 }
 
 /// What a node leaves for the nodes above and below it.
 #[derive(Clone, Copy)]
 struct Frame {
-    /// The corrected evaluation; `Value::NONE` in check.
+    /// The network's value, and that with its correction; `Value::NONE` in check.
+    raw_eval: Value,
     eval: Value,
     context: Context,
     /// The move being searched, its arrival, and the plies by which it is reduced.
@@ -66,6 +68,7 @@ impl Frames {
 
     fn new() -> Self {
         let blank = Frame {
+            raw_eval: Value::NONE,
             eval: Value::NONE,
             context: Context::default(),
             mv: Move::NONE,
@@ -132,8 +135,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
         *next = *position;
         next.make(mv);
         self.memory.corrections.prefetch(self.likeness(next, ply + 1));
-        self.memory.evaluator.prefetch(next);
+        self.memory.evaluators.modern.record(position, mv, ply + 1);
         self.trail.record(next, ply + 1);
+        self.evaluate(next, ply + 1);
         Ok(())
     }
 
@@ -143,17 +147,19 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if entry.best.is_some() && position.is_legal(entry.best) { entry.best } else { Move::NONE }
     }
 
-    /// The plain evaluation, from the hash entry if that has it.
+    /// Evaluates a position on arrival, while its hash entry is on its way from memory. That costs
+    /// less than waiting for the entry would, so the entry keeps no evaluation.
     #[inline(always)]
-    fn raw_eval(&mut self, position: &Position, entry: &Entry) -> Value {
-        if entry.eval != Value::NONE {
-            return entry.eval;
-        }
-        let evaluator = &mut self.memory.evaluator;
-        self.isa.run(
-            #[inline(always)]
-            move || evaluator.evaluate(position),
-        )
+    fn evaluate(&mut self, position: &Position, ply: usize) {
+        let (isa, network, sums) = (self.isa, self.job.network, &mut self.memory.evaluators.modern);
+        self.frames.at(ply).raw_eval = if position.in_check() {
+            Value::NONE
+        } else {
+            isa.run(
+                #[inline(always)]
+                move || sums.evaluate(isa, network, position, ply),
+            )
+        };
     }
 
     #[inline(always)]
@@ -167,7 +173,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// The evaluation, faded as the fifty-move draw nears and corrected by experience; and the
     /// size of that correction.
     #[inline(always)]
-    fn corrected(&self, position: &Position, raw_eval: Value, ply: usize) -> (Value, i32) {
+    fn corrected(&self, position: &Position, ply: usize) -> (Value, i32) {
+        let raw_eval = self.frames.above(ply, 0).raw_eval;
         let idle = i32::from(position.halfmove_clock().min(100));
         let faded = raw_eval.0 * (params::fading_halfmoves() - idle) / params::fading_halfmoves();
         let correction = self.memory.corrections.get(self.likeness(position, ply));
@@ -194,7 +201,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             return Some(self.job.draw_at(ply));
         }
         if ply >= MAX_PLY - 1 {
-            return Some(crate::eval::evaluate_once(position));
+            return Some(self.job.network.evaluate(position));
         }
         if *alpha < self.job.draw_at(ply) && self.trail.can_repeat(position, ply) {
             *alpha = (*alpha).max(self.draw_value(ply));

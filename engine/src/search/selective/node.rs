@@ -8,6 +8,7 @@ use reedswitch_chess::{Move, Position};
 use super::history::Context;
 use super::learn::Tried;
 use super::order::MovePicker;
+use super::quiesce::{CAPTURES_ONLY, WITH_CHECKS};
 use super::{Searcher, params as p};
 use crate::Bound;
 use crate::hash::Entry;
@@ -48,9 +49,8 @@ pub(super) struct Node<'p> {
     pub(super) excluded: Move,
     /// Its move is legal or none.
     pub(super) entry: Entry,
-    /// These three are `Value::NONE` in check: the evaluation, that with its correction, and that
-    /// refined by the hash entry.
-    pub(super) raw_eval: Value,
+    /// These two are `Value::NONE` in check: the corrected evaluation, and that refined by the hash
+    /// entry.
     pub(super) eval: Value,
     pub(super) estimate: Value,
     /// The size of the correction: a measure of how little the evaluation is to be trusted.
@@ -88,7 +88,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
         task: Task,
     ) -> Result<Value, Stopped> {
         if task.depth <= 0 {
-            return self.quiesce::<PV>(position, task.alpha, task.beta, task.ply);
+            // After a pass, quiet checks are what shows a threat of mate.
+            let follows_move = self.frames.above(task.ply, 1).mv.is_some();
+            let depth = if follows_move { CAPTURES_ONLY } else { WITH_CHECKS };
+            return self.quiesce::<PV>(position, Task { depth, ..task });
         }
         self.isa.run(
             #[inline(always)]
@@ -116,10 +119,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
             return Ok(value);
         }
 
-        // 2. An earlier search may have answered the question.
+        // 2. An earlier search or a tablebase may have the answer.
         let mut node = self.open::<PV>(position, task);
         if Self::is_answered_by_hash(&node) {
             return Ok(node.entry.value);
+        }
+        if let Some(value) = self.consult_tablebase(&node) {
+            return Ok(value);
         }
 
         // 3. Judge the position as it stands.
@@ -172,7 +178,6 @@ impl<I: Isa> Searcher<'_, '_, I> {
             was_pv: PV || entry.was_pv,
             excluded,
             entry,
-            raw_eval: Value::NONE,
             eval: Value::NONE,
             estimate: Value::NONE,
             uncertainty: 0,
@@ -194,12 +199,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     fn assess(&mut self, node: &mut Node) {
         let (position, ply) = (node.position, node.ply);
         if !position.in_check() {
-            node.raw_eval = self.raw_eval(position, &node.entry);
-            if node.entry.eval == Value::NONE {
-                let entry = Entry { eval: node.raw_eval, was_pv: node.was_pv, ..Entry::EMPTY };
-                self.table.store(position.key(), ply, entry);
-            }
-            (node.eval, node.uncertainty) = self.corrected(position, node.raw_eval, ply);
+            (node.eval, node.uncertainty) = self.corrected(position, ply);
             node.estimate =
                 if node.excluded.is_some() { node.eval } else { node.entry.refine(node.eval) };
             let (last_turn, turn_before) =
@@ -297,9 +297,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     #[inline(always)]
     pub(super) fn store(&self, node: &Node, best: &Best, bound: Bound, depth: i32) {
-        let Node { raw_eval: eval, was_pv, .. } = *node;
-        let entry =
-            Entry { best: best.mv, value: best.value, bound: Some(bound), eval, depth, was_pv };
+        let entry = Entry {
+            best: best.mv,
+            value: best.value,
+            bound: Some(bound),
+            depth,
+            was_pv: node.was_pv,
+        };
         self.table.store(node.position.key(), node.ply, entry);
     }
 }

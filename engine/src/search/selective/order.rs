@@ -28,6 +28,8 @@ pub(super) struct MovePicker {
     skips_quiets: bool,
     /// If set, only noisy moves whose exchange wins this much are handed out.
     threshold: Option<i32>,
+    /// With a threshold: quiet checks that lose nothing are handed out too.
+    wants_checks: bool,
     next_bad: usize,
     batch: Batch,
     bad_noisy: MoveList,
@@ -43,6 +45,7 @@ impl MovePicker {
             killer,
             skips_quiets: false,
             threshold: None,
+            wants_checks: false,
             next_bad: 0,
             batch: Batch::new(),
             bad_noisy: MoveList::new(),
@@ -56,6 +59,12 @@ impl MovePicker {
         if !self.hash_move.is_noisy() || !position.exchange_wins(self.hash_move, threshold) {
             self.hash_move = Move::NONE;
         }
+    }
+
+    /// Has the safe quiet checks follow the noisy moves that are kept.
+    #[inline(always)]
+    pub(super) fn add_checks(&mut self) {
+        self.wants_checks = true;
     }
 
     #[inline(always)]
@@ -107,10 +116,13 @@ impl MovePicker {
             if let Some(mv) = self.next_good_noisy(position, history) {
                 return Some(mv);
             }
-            if self.threshold.is_some() {
+            if self.threshold.is_some() && !self.wants_checks {
                 return None;
             }
             self.stage = Stage::Killer;
+        }
+        if self.wants_checks {
+            return self.next_check(position);
         }
         if self.skips_quiets {
             self.stage = Stage::BadNoisy;
@@ -126,7 +138,7 @@ impl MovePicker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            let checks = safe_checking_squares(position, context.threats);
+            let checks = checking_squares(position);
             self.batch.moves.clear();
             position.for_each_move_given(context.threats, MoveSet::Quiet, |mv| {
                 self.batch.moves.push(mv);
@@ -134,7 +146,8 @@ impl MovePicker {
             self.batch.score(
                 #[inline(always)]
                 |mv| {
-                    let gives_check = checks[position.mover(mv)].has(mv.to());
+                    let gives_check =
+                        checks[position.mover(mv)].has(mv.to()) && position.exchange_wins(mv, 0);
                     history.quiet(position, context, mv)
                         + p::check_order_bonus() * i32::from(gives_check)
                 },
@@ -150,6 +163,30 @@ impl MovePicker {
         }
         self.next_bad += 1;
         self.bad_noisy.get(self.next_bad - 1).copied()
+    }
+
+    #[inline(always)]
+    fn next_check(&mut self, position: &Position) -> Option<Move> {
+        if self.stage != Stage::Quiet {
+            self.stage = Stage::Quiet;
+            let checks = checking_squares(position);
+            self.batch.moves.clear();
+            position.for_each_move(
+                MoveSet::Quiet,
+                #[inline(always)]
+                |mv| {
+                    if checks[position.mover(mv)].has(mv.to()) {
+                        self.batch.moves.push(mv);
+                    }
+                },
+            );
+        }
+        while let Some(mv) = self.batch.moves.pop() {
+            if position.exchange_wins(mv, 0) {
+                return Some(mv);
+            }
+        }
+        None
     }
 
     #[inline(always)]
@@ -173,13 +210,26 @@ impl MovePicker {
     }
 }
 
-/// For each kind of man, the unattacked squares from which it would give check.
+/// For each kind of man, the squares from which it would give check.
 #[inline(always)]
-fn safe_checking_squares(position: &Position, threats: Bitboard) -> [Bitboard; 6] {
+fn checking_squares(position: &Position) -> [Bitboard; 6] {
     let (them, occupied) = (!position.turn(), position.occupied());
     let king = position.king(them);
-    let diagonal = attacks::bishop(king, occupied) & !threats;
-    let straight = attacks::rook(king, occupied) & !threats;
-    let (pawn, knight) = (attacks::pawn(them, king), attacks::knight(king) & !threats);
-    [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+    let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ]
+}
+
+/// Whether the man that moves gives check, which is nearly all checks and needs no move made.
+#[inline(always)]
+pub(super) fn gives_direct_check(position: &Position, mv: Move) -> bool {
+    let them = !position.turn();
+    attacks::of(them, position.mover(mv), position.king(them), position.occupied()).has(mv.to())
+        && position.mover(mv) != Kind::King
 }

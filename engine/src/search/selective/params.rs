@@ -4,14 +4,51 @@
 /// One ply of reduction.
 pub(super) const PLY: i32 = 1024;
 
+#[cfg(not(feature = "tune"))]
 macro_rules! params {
-    ($($(#[$doc:meta])* $name:ident = $value:expr;)+) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub(super) const fn $name() -> i32 {
-            $value
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)+) => {
+        /// None: they are constants.
+        pub(crate) const TUNABLE: &[(&str, i32)] = &[];
+
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub(super) const fn $name() -> i32 {
+                $value
+            }
+        )+
+    };
+}
+
+/// The values belong to the process, not to one engine.
+#[cfg(feature = "tune")]
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)+) => {
+        use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+        /// Each parameter's name and default.
+        pub(crate) const TUNABLE: &[(&str, i32)] = &[$((stringify!($name), $value)),+];
+        static VALUES: [AtomicI32; TUNABLE.len()] = [$(AtomicI32::new($value)),+];
+
+        #[allow(non_camel_case_types)]
+        enum Index { $($name),+ }
+
+        /// Changes the parameter that a setting names, if it names one.
+        pub(crate) fn tune(setting: &crate::Setting) {
+            let index = TUNABLE.iter().position(|&(name, _)| name == setting.name());
+            if let (Some(index), Ok(value)) = (index, setting.value().parse()) {
+                VALUES[index].store(value, Relaxed);
+            }
         }
-    )+};
+
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub(super) fn $name() -> i32 {
+                VALUES[Index::$name as usize].load(Relaxed)
+            }
+        )+
+    };
 }
 
 params! {
@@ -31,12 +68,14 @@ params! {
     hindsight_reduction_margin = 90;
 
     reverse_futility_depth = 9;
-    reverse_futility_margin = 68;
+    reverse_futility_margin = 56;
+    /// Added to the margin for each ply.
+    reverse_futility_growth = 6;
     reverse_futility_improving = 58;
     reverse_futility_floor = 18;
 
-    razoring_depth = 3;
-    razoring_margin = 260;
+    razoring_depth = 1;
+    razoring_margin = 400;
 
     null_move_depth = 3;
     null_move_reduction = 4;
@@ -78,7 +117,7 @@ params! {
     /// Times the logarithms of the depth and of the move's number.
     reduction_slope = 420;
     reduction_for_noisy = 1150;
-    reduction_for_check = 900;
+    reduction_for_check = 1500;
     reduction_for_pv = 850;
     reduction_for_former_pv = 700;
     reduction_for_cut_node = 1500;
@@ -108,8 +147,8 @@ params! {
     eval_swing_limit = 700;
     /// What a move loses merely by handing over the turn.
     eval_swing_tempo = 30;
-    /// Added to the order of a quiet move that checks.
-    check_order_bonus = 7000;
+    /// Added to the order of a quiet check that loses nothing.
+    check_order_bonus = 16_000;
 
     /// Out of 128, as are the next three.
     pawn_correction_weight = 64;

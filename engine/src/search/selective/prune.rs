@@ -6,8 +6,9 @@ use reedswitch_chess::cpu::Isa;
 use super::Searcher;
 use super::history::Arrival;
 use super::node::{Best, Candidate, Node, Task};
-use super::order::MovePicker;
+use super::order::{MovePicker, gives_direct_check};
 use super::params::{self as p, PLY};
+use super::quiesce::{CAPTURES_ONLY, WITH_CHECKS};
 use crate::Bound;
 use crate::search::control::Stopped;
 use crate::value::Value;
@@ -41,7 +42,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// Reverse futility: so far above beta that a shallow search is unlikely to come back.
     #[inline(always)]
     fn is_hopeless_for_opponent(node: &Node) -> bool {
-        let margin = p::reverse_futility_margin() * node.depth
+        let margin = (p::reverse_futility_margin() + p::reverse_futility_growth() * node.depth)
+            * node.depth
             - p::reverse_futility_improving() * i32::from(node.is_improving)
             + node.uncertainty / 2;
         !node.was_pv
@@ -49,7 +51,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             && node.estimate - margin.max(p::reverse_futility_floor()) >= node.beta
     }
 
-    /// Razoring: so far below alpha that only a capture could help, and none does.
+    /// Razoring: so far below alpha that only a capture or a check could help, and none does.
     #[inline(always)]
     fn razor(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
         if node.depth > p::razoring_depth()
@@ -57,7 +59,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         {
             return Ok(None);
         }
-        let value = self.quiesce::<false>(node.position, node.alpha, node.beta, node.ply)?;
+        let task = Task::test(node.beta, WITH_CHECKS, node.ply, false);
+        let value = self.quiesce::<false>(node.position, task)?;
         Ok((value <= node.alpha).then_some(value))
     }
 
@@ -79,7 +82,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
         self.meter.tick()?;
         let frame = self.frames.at(ply);
         (frame.mv, frame.arrival) = (Move::NONE, Arrival::NONE);
+        self.memory.evaluators.modern.record_pass(ply + 1);
         self.trail.record_pass(&next, ply + 1);
+        self.evaluate(&next, ply + 1);
 
         let lead = ((node.estimate - node.beta) / p::null_move_lead_divisor())
             .min(p::null_move_lead_limit());
@@ -128,7 +133,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &node.context) {
             self.play(position, mv, ply, &mut next)?;
             let task = Task::test(-goal + 1, depth, ply + 1, !node.expects_cut);
-            let mut value = -self.quiesce::<false>(&next, task.alpha, task.beta, task.ply)?;
+            let mut value = -self.quiesce::<false>(&next, Task { depth: CAPTURES_ONLY, ..task })?;
             if value >= goal {
                 value = -self.search::<false>(&next, task)?;
             }
@@ -149,7 +154,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if is_top_of_line || position.officers(position.turn()).is_empty() {
             return false;
         }
-        if Self::has_tried_enough(node, candidate) {
+        // A check may mate whatever the evaluation says and whatever it gives away.
+        if gives_direct_check(position, mv) {
+            return false;
+        }
+        if Self::has_tried_enough(node, candidate) && !mv.is_noisy() {
             picker.skip_quiets();
         }
         let threshold = if mv.is_noisy() {

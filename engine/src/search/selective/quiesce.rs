@@ -4,25 +4,29 @@ use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
 
 use super::history::Context;
-use super::order::MovePicker;
+use super::node::Task;
+use super::order::{MovePicker, gives_direct_check};
 use super::{Searcher, params as p};
 use crate::Bound;
 use crate::hash::Entry;
 use crate::search::control::Stopped;
 use crate::value::Value;
 
+/// The two depths of quiescence: whether quiet checks are tried too.
+pub(super) const WITH_CHECKS: i32 = 0;
+pub(super) const CAPTURES_ONLY: i32 = -1;
+
 impl<I: Isa> Searcher<'_, '_, I> {
+    /// The task's depth is [`WITH_CHECKS`] or [`CAPTURES_ONLY`].
     #[inline(always)]
     pub(super) fn quiesce<const PV: bool>(
         &mut self,
         position: &Position,
-        alpha: Value,
-        beta: Value,
-        ply: usize,
+        task: Task,
     ) -> Result<Value, Stopped> {
         self.isa.run(
             #[inline(always)]
-            move || self.quiesce_node::<PV>(position, alpha, beta, ply),
+            move || self.quiesce_node::<PV>(position, task),
         )
     }
 
@@ -30,10 +34,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
     fn quiesce_node<const PV: bool>(
         &mut self,
         position: &Position,
-        mut alpha: Value,
-        mut beta: Value,
-        ply: usize,
+        task: Task,
     ) -> Result<Value, Stopped> {
+        let Task { mut alpha, mut beta, ply, .. } = task;
         if PV {
             self.lines.clear(ply);
             self.deepest_ply = self.deepest_ply.max(ply);
@@ -42,24 +45,17 @@ impl<I: Isa> Searcher<'_, '_, I> {
             return Ok(value);
         }
         let known = self.table.probe(position.key(), ply);
-        if !PV && known.settles(beta) {
+        let depth = if position.in_check() { WITH_CHECKS } else { task.depth };
+        if !PV && known.depth >= depth && known.settles(beta) {
             return Ok(known.value);
         }
 
         // Out of check, the side to move may stand pat: it need not capture.
         let mut found =
-            Entry { value: Value::mated_in(ply), depth: 0, was_pv: known.was_pv, ..Entry::EMPTY };
+            Entry { value: Value::mated_in(ply), depth, was_pv: known.was_pv, ..Entry::EMPTY };
         if !position.in_check() {
-            found.eval = self.raw_eval(position, &known);
-            found.value = known.refine(self.corrected(position, found.eval, ply).0);
+            found.value = known.refine(self.corrected(position, ply).0);
             if found.value >= beta {
-                if known.eval == Value::NONE {
-                    self.table.store(
-                        position.key(),
-                        ply,
-                        Entry { eval: found.eval, ..Entry::EMPTY },
-                    );
-                }
                 return Ok(found.value.towards(beta));
             }
             alpha = alpha.max(found.value);
@@ -94,6 +90,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 Context { threats: position.threats(), earlier: self.frames.earlier_moves(ply) };
         } else {
             picker.keep_only_noisy(position, -p::quiescence_exchange_margin());
+            if found.depth == WITH_CHECKS {
+                picker.add_checks();
+            }
         }
         let hope = found.value + p::quiescence_futility_margin();
         let last_target = self.frames.above(ply, 1).mv.to();
@@ -105,7 +104,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 if !found.value.is_loss() && !picker.is_at_good_noisy() {
                     break;
                 }
-            } else if mv.to() != last_target && mv.promotion().is_none() {
+            } else if mv.to() != last_target
+                && mv.promotion().is_none()
+                && !gives_direct_check(position, mv)
+            {
                 if searched >= p::quiescence_move_limit() {
                     continue;
                 }
@@ -116,7 +118,14 @@ impl<I: Isa> Searcher<'_, '_, I> {
             }
             searched += 1;
             self.play(position, mv, ply, &mut next)?;
-            let value = -self.quiesce::<PV>(&next, -beta, -alpha, ply + 1)?;
+            let task = Task {
+                alpha: -beta,
+                beta: -alpha,
+                depth: CAPTURES_ONLY,
+                ply: ply + 1,
+                expects_cut: false,
+            };
+            let value = -self.quiesce::<PV>(&next, task)?;
             found.value = found.value.max(value);
             if value > alpha {
                 (found.best, alpha) = (mv, value);

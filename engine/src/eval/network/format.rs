@@ -1,0 +1,149 @@
+//! The network file. All numbers are little-endian.
+//!
+//! | Bytes | Field |
+//! | --- | --- |
+//! | 8 | `RSNNUE`, a zero, and the version |
+//! | 4 | The width |
+//! | 2 each | The rows, as `Network` holds them |
+//! | 4 each | The output biases |
+//! | 4 | The CRC-32 of all that comes before |
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use thiserror::Error;
+
+use super::simd::Block;
+use super::{BUCKETS, MAX_WIDTH, Network, WIDTH_STEP};
+
+const MAGIC: &[u8; 7] = b"RSNNUE\0";
+const VERSION: u8 = 1;
+const HEADER_BYTES: usize = 12;
+
+/// Why a file is no network.
+#[derive(Debug, Error)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum NetworkError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a file")]
+    NotAFile,
+    #[error("it is empty")]
+    Empty,
+    #[error("it is not a Reedswitch network")]
+    Foreign,
+    #[error("its format is version {0}, and this program reads version {VERSION}")]
+    Version(u8),
+    #[error("it is cut off")]
+    CutOff,
+    #[error("it is damaged")]
+    Damaged,
+}
+
+const fn file_size(width: usize) -> usize {
+    HEADER_BYTES + 2 * Network::ROWS * width + 4 * BUCKETS + 4
+}
+
+impl Network {
+    /// Reads a network file.
+    pub fn open(path: &Path) -> Result<Self, NetworkError> {
+        // Opening a named pipe would wait for ever.
+        if !fs::metadata(path)?.is_file() {
+            return Err(NetworkError::NotAFile);
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(file_size(MAX_WIDTH) as u64 + 1).read_to_end(&mut bytes)?;
+        Self::from_bytes(&bytes)
+    }
+
+    /// Reads the contents of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let width = match bytes.strip_prefix(MAGIC) {
+            Some(&[VERSION, a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]) as usize,
+            Some([] | [VERSION, ..]) => return Err(NetworkError::CutOff),
+            Some(&[version, ..]) => return Err(NetworkError::Version(version)),
+            None if bytes.is_empty() => return Err(NetworkError::Empty),
+            None => return Err(NetworkError::Foreign),
+        };
+        if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
+            return Err(NetworkError::Damaged);
+        } else if bytes.len() < file_size(width) {
+            return Err(NetworkError::CutOff);
+        }
+        let (checked, checksum) = bytes.split_at(file_size(width) - 4);
+        if checksum != crc32fast::hash(checked).to_le_bytes() {
+            return Err(NetworkError::Damaged);
+        }
+        let (lanes, biases) = checked[HEADER_BYTES..].split_at(2 * Self::ROWS * width);
+        let block =
+            |pairs: &[[u8; 2]; Block::LANES]| Block::from_lanes(pairs.map(i16::from_le_bytes));
+        Ok(Self {
+            blocks: width / Block::LANES,
+            rows: lanes.as_chunks().0.as_chunks().0.iter().map(block).collect(),
+            output_biases: std::array::from_fn(|bucket| {
+                i32::from_le_bytes(biases.as_chunks().0[bucket])
+            }),
+        })
+    }
+
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let lanes: &[i16] = bytemuck::cast_slice(&self.rows);
+        let mut bytes = [&MAGIC[..], &[VERSION], &(self.width() as u32).to_le_bytes()].concat();
+        bytes.extend(lanes.iter().flat_map(|lane| lane.to_le_bytes()));
+        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use reedswitch_chess::Position;
+
+    use super::*;
+
+    /// Users keep these files: this must go on passing as it stands.
+    #[test]
+    fn version_1_is_read() {
+        let mut lanes = vec![0_i16; 785 * 64];
+        // One neuron is on by half for a rook of its own on h1, and counts one half for the mover.
+        lanes[(3 * 128 + 7) * 64] = 128;
+        lanes[769 * 64] = 64;
+        let mut bytes = b"RSNNUE\0\x01\x40\0\0\0".to_vec();
+        bytes.extend(lanes.iter().flat_map(|lane| lane.to_le_bytes()));
+        bytes.extend([255 * 255 * 128_i32; 8].iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+
+        let network = Network::from_bytes(&bytes).unwrap();
+        let output = |fen| network.output(&Position::from_fen(fen).unwrap());
+        assert_eq!(output("4k3/8/8/8/8/8/8/1K5R w"), 256 + 32);
+        assert_eq!(output("r5k1/8/8/8/8/8/8/1K6 b"), 256 + 32);
+        assert_eq!(output("4k3/8/8/8/8/8/8/1K5R b"), 256);
+        assert_eq!(network.to_bytes(), bytes);
+    }
+
+    #[test]
+    fn each_fault_is_named() {
+        let whole = Network::built_in().to_bytes();
+        let changed = |at: usize| {
+            let mut bytes = whole.clone();
+            bytes[at] ^= 8;
+            bytes
+        };
+        for (bytes, cause) in [
+            (vec![], "it is empty"),
+            (b"\x20\x2f\xf3\x7a and so on".to_vec(), "it is not a Reedswitch network"),
+            (changed(7), "its format is version 9, and this program reads version 1"),
+            (whole[..9].to_vec(), "it is cut off"),
+            (whole[..whole.len() - 1].to_vec(), "it is cut off"),
+            (changed(8), "it is damaged"),
+            (changed(5000), "it is damaged"),
+            ([&whole[..], b"\n"].concat(), "it is damaged"),
+        ] {
+            assert_eq!(Network::from_bytes(&bytes).err().unwrap().to_string(), cause);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Syzygy endgame tablebases: `folders` finds them, `probe` reads them, `root` picks moves by them.
+
+mod folders;
+mod probe;
+mod root;
+
+pub(crate) use probe::{Tablebase, Verdict};
+pub(crate) use root::Ruling;

@@ -1,0 +1,129 @@
+//! Reading the tables. Only this file knows `shakmaty`.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use reedswitch_chess::{Color, Kind, Position};
+use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
+use shakmaty_syzygy::SyzygyError;
+
+/// What best play gives the side to move, if the fifty-move count starts now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Loss = -2,
+    /// A loss but for the fifty-move rule.
+    SavedLoss = -1,
+    Draw = 0,
+    /// A win but for the fifty-move rule.
+    SpoiltWin = 1,
+    Win = 2,
+}
+
+impl Verdict {
+    /// The same for the other side.
+    pub(super) fn reversed(self) -> Self {
+        Self::from_number(-(self as i32))
+    }
+
+    fn from_number(number: i32) -> Self {
+        [Self::Loss, Self::SavedLoss, Self::Draw, Self::SpoiltWin, Self::Win][(number + 2) as usize]
+    }
+}
+
+pub(crate) struct Tablebase {
+    tables: shakmaty_syzygy::Tablebase<Chess>,
+    /// The first failure to read a table, until the user has been told.
+    fault: OnceLock<String>,
+    has_complained: bool,
+}
+
+impl Tablebase {
+    pub(super) fn new() -> Self {
+        // SAFETY: the tables are mapped into memory, which is sound while no other program changes
+        // them. They are read-only data, and the manual says to leave them alone while in use.
+        #[cfg(target_pointer_width = "64")]
+        let tables = unsafe { shakmaty_syzygy::Tablebase::with_mmap_filesystem() };
+        #[cfg(not(target_pointer_width = "64"))]
+        let tables = shakmaty_syzygy::Tablebase::new();
+        Self { tables, fault: OnceLock::new(), has_complained: false }
+    }
+
+    pub(super) fn add(&mut self, path: &Path) -> io::Result<()> {
+        self.tables.add_file(path).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidInput => io::Error::other("its name is not that of a table"),
+            _ => error,
+        })
+    }
+
+    /// The men in the largest table.
+    #[inline(always)]
+    pub(super) fn men(&self) -> usize {
+        self.tables.max_pieces()
+    }
+
+    /// Whether a position could be in the tables.
+    #[inline(always)]
+    pub(crate) fn covers(&self, position: &Position) -> bool {
+        position.occupied().len() <= self.men() && position.castling_rooks().is_empty()
+    }
+
+    /// None if a table is missing or damaged.
+    #[cold]
+    pub(crate) fn verdict(&self, position: &Position) -> Option<Verdict> {
+        let wdl = self.noting_fault(self.tables.probe_wdl_after_zeroing(&translate(position)?))?;
+        Some(Verdict::from_number(wdl as i32))
+    }
+
+    /// The plies of best play to the next capture, pawn move or mate: positive for the winner, and
+    /// 100 more where the fifty-move rule decides. Tables that count in moves may be one short.
+    pub(super) fn distance(&self, position: &Position) -> Option<i32> {
+        Some(self.noting_fault(self.tables.probe_dtz(&translate(position)?))?.ignore_rounding().0)
+    }
+
+    fn noting_fault<T>(&self, result: Result<T, SyzygyError>) -> Option<T> {
+        if let Err(SyzygyError::ProbeFailed { metric, material, .. }) = &result {
+            self.fault.get_or_init(|| {
+                format!("SyzygyPath: the {metric} table {material} is damaged, and is not used")
+            });
+        }
+        result.ok()
+    }
+
+    /// What to tell the user about a table that a search has found damaged, once.
+    pub(crate) fn complaint(&mut self) -> Option<&str> {
+        let fault = self.fault.get().filter(|_| !self.has_complained)?;
+        self.has_complained = true;
+        Some(fault)
+    }
+}
+
+fn translate(position: &Position) -> Option<Chess> {
+    let [pawn, knight, bishop, rook, queen, king] =
+        Kind::ALL.map(|kind| position.kind(kind).0.into());
+    let [white, black] = Color::ALL.map(|color| position.side(color).0.into());
+    let by_role = ByRole { pawn, knight, bishop, rook, queen, king };
+    let setup = Setup {
+        board: Board::try_from_bitboards(by_role, ByColor { black, white }).ok()?,
+        turn: shakmaty::Color::from_white(position.turn() == Color::White),
+        ep_square: position.en_passant().map(|square| shakmaty::Square::new(square.index() as u32)),
+        ..Setup::empty()
+    };
+    setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok()
+}
+
+#[test]
+#[cfg_attr(not(shared_data), ignore = "needs REEDSWITCH_SHARED")]
+fn the_published_probes_agree() {
+    let folder = Path::new(&std::env::var_os("REEDSWITCH_SHARED").unwrap()).join("data/syzygy");
+    let tablebase = Tablebase::open(&folder.join("3-4")).0.unwrap();
+    let probes = std::fs::read_to_string(folder.join("probe-3-4.epd")).unwrap();
+    for line in probes.lines() {
+        let position = Position::from_fen(line.split(" wdl_table").next().unwrap()).unwrap();
+        let (verdict, distance) = (tablebase.verdict(&position), tablebase.distance(&position));
+        let found = format!("; wdl {}; dtz {};", verdict.unwrap() as i32, distance.unwrap());
+        assert!(line.ends_with(&found), "{line}: {found}");
+    }
+    assert_eq!(probes.lines().count(), 200);
+}

@@ -1,0 +1,98 @@
+//! A position and its label, packed so that a hundred million fit in memory.
+
+use reedswitch_chess::{Bitboard, Color, Kind, Position, Square};
+use reedswitch_engine::network::{Input, UNITS_PER_OUTPUT, View};
+
+use crate::games::Record;
+
+pub(super) const MOST_MEN: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Example {
+    occupied: Bitboard,
+    /// Four bits for each man, in the order of the squares: its kind, and above that its colour.
+    men: [u64; 2],
+    /// The side to move's, then the other's.
+    views: [View; 2],
+    /// The expected score of the side to move, from 0 to 1.
+    pub(super) target: f32,
+}
+
+/// How a game's values and result become targets.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Labelling {
+    /// The share of the game's result.
+    pub(super) result_weight: f32,
+    /// The rest blends the position's value with those that follow, each weighing this much of the
+    /// one before: TD(lambda). The game has then searched deeper for us, at no cost.
+    pub(super) hindsight: f32,
+}
+
+pub(super) fn expected_score(output: f32) -> f32 {
+    1.0 / (1.0 + (-output).exp())
+}
+
+pub(super) fn score_of_value(value: i32) -> f32 {
+    expected_score(value as f32 / UNITS_PER_OUTPUT)
+}
+
+impl Example {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, target: f32) -> Self {
+        let mut men = [0; 2];
+        for (index, square) in position.occupied().into_iter().enumerate() {
+            let kind = position.kind_on(square).unwrap_or(Kind::King) as u64;
+            let is_black = position.side(Color::Black).has(square);
+            men[index / 16 % 2] |= (kind | u64::from(is_black) << 3) << (index % 16 * 4);
+        }
+        let views = [position.turn(), !position.turn()].map(|c| View::new(c, position.king(c)));
+        Self { occupied: position.occupied(), men, views, target }
+    }
+
+    /// Writes the rows that each side adds up, the side to move's first, and returns their number.
+    #[inline(always)]
+    pub(super) fn rows(&self, rows: &mut [[usize; MOST_MEN]; 2]) -> usize {
+        let count = self.occupied.len().min(MOST_MEN);
+        let input = |index: usize, square: Square| {
+            let man = (self.men[index / 16] >> (index % 16 * 4)) as usize;
+            Input::new(Color::ALL[man >> 3 & 1], Kind::ALL[(man & 7).min(5)], square)
+        };
+        for (index, square) in self.occupied.into_iter().take(count).enumerate() {
+            let input = input(index, square);
+            (rows[0][index], rows[1][index]) = (self.views[0].row(input), self.views[1].row(input));
+        }
+        count
+    }
+}
+
+impl Labelling {
+    /// The quiet positions of a game, each with its target.
+    pub(super) fn label(self, record: &Record) -> impl Iterator<Item = (Position, f32)> {
+        // Both are for the side to move, so they turn over at every ply.
+        let last_mover = if record.moves.len() % 2 == 1 { 1 } else { -1 };
+        let for_white = f32::from(record.white_half_points) / 2.0;
+        let mut result =
+            if last_mover * record.start.turn().sign() > 0 { for_white } else { 1.0 - for_white };
+        let (mut outlook, mut targets) = (result, vec![0.0; record.moves.len()]);
+        for (target, &(_, value)) in targets.iter_mut().zip(&record.moves).rev() {
+            outlook += (1.0 - self.hindsight) * (score_of_value(value.into()) - outlook);
+            *target = outlook + self.result_weight * (result - outlook);
+            (outlook, result) = (1.0 - outlook, 1.0 - result);
+        }
+        record.quiet_samples().map(move |sample| (sample.position, targets[sample.ply]))
+    }
+}
+
+#[test]
+fn targets_are_for_the_side_to_move_and_look_ahead() {
+    let start = Position::from_fen("4k3/7p/8/8/8/8/8/R3K3 b").unwrap();
+    let first = start.parse_move("h6").unwrap();
+    let second = start.play(first).parse_move("Ra7").unwrap();
+    let record = Record { start, moves: vec![(first, 0), (second, 0)], white_half_points: 2 };
+    let targets = |result_weight, hindsight| -> Vec<f32> {
+        Labelling { result_weight, hindsight }.label(&record).map(|labelled| labelled.1).collect()
+    };
+    assert_eq!(targets(0.0, 0.0), [0.5, 0.5]);
+    assert_eq!(targets(0.5, 0.0), [0.25, 0.75]);
+    assert_eq!(targets(0.0, 0.5), [0.375, 0.75]);
+}

@@ -1,0 +1,133 @@
+//! Where examples come from: the searches of self-play, and a teacher's glance at free positions.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use reedswitch_chess::cpu::Isa;
+use reedswitch_chess::{Move, MoveSet, Position, dispatch};
+use reedswitch_engine::network::Network;
+use reedswitch_engine::tuning;
+
+use super::example::{Example, Labelling, score_of_value};
+use crate::games::Record;
+
+/// One game in this many is held out, up to a number.
+const HELD_OUT: (usize, usize) = (20, 3000);
+/// The plies of a random walk away from a position of a game.
+const WALK: usize = 6;
+/// The free examples that one task makes.
+const FREE_CHUNK: usize = 1 << 14;
+
+/// An evaluation that labels positions without searching them.
+pub(super) enum Teacher {
+    HandWritten,
+    Network(Arc<Network>),
+}
+
+impl Teacher {
+    #[inline(always)]
+    fn score(&self, position: &Position) -> f32 {
+        score_of_value(match self {
+            Self::HandWritten => tuning::value(position),
+            Self::Network(network) => network.output(position),
+        })
+    }
+}
+
+pub(super) struct Supply {
+    games: Vec<Record>,
+    teacher: Teacher,
+    /// Shuffled.
+    pub(super) searched: Vec<Example>,
+    /// From games that nothing else comes from.
+    pub(super) validation: Vec<Example>,
+    /// The teacher's mean squared error on those.
+    pub(super) teachers_loss: f64,
+}
+
+impl Supply {
+    pub(super) fn new(records: Vec<Record>, labelling: Labelling, teacher: Teacher) -> Self {
+        let every = HELD_OUT.0.max(records.len() / HELD_OUT.1);
+        let (mut games, mut validation, mut teachers_loss) = (Vec::new(), Vec::new(), 0.0);
+        for (index, record) in records.into_iter().enumerate() {
+            if index % every != every - 1 {
+                games.push(record);
+                continue;
+            }
+            for (position, target) in labelling.label(&record) {
+                teachers_loss += f64::from(teacher.score(&position) - target).powi(2);
+                validation.push(Example::new(&position, target));
+            }
+        }
+        teachers_loss /= validation.len() as f64;
+        let pack = |(position, target)| Example::new(&position, target);
+        let mut searched: Vec<Example> =
+            games.iter().flat_map(|record| labelling.label(record).map(pack)).collect();
+        Rng::with_seed(0).shuffle(&mut searched);
+        Self { games, teacher, searched, validation, teachers_loss }
+    }
+
+    /// Fills `examples` for one round, of which the first `free` are the teacher's before they are
+    /// shuffled. It depends on nothing but its arguments, so a resumed run gets the same.
+    pub(super) fn fill(&self, examples: &mut [Example], free: usize, round: u64, seed: u64) {
+        let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ round);
+        let (free, searched) = examples.split_at_mut(free);
+        let chunks: Vec<_> = free.chunks_mut(FREE_CHUNK).map(|chunk| (chunk, rng.fork())).collect();
+        chunks.into_par_iter().for_each(|(chunk, mut rng)| {
+            dispatch!(|isa| isa.run(
+                #[inline(always)]
+                || self.invent(chunk, &mut rng)
+            ));
+        });
+        let first = (round * searched.len() as u64 % self.searched.len() as u64) as usize;
+        let in_turn = self.searched[first..].iter().chain(self.searched.iter().cycle());
+        searched.iter_mut().zip(in_turn).for_each(|(slot, example)| *slot = *example);
+        rng.shuffle(examples);
+    }
+
+    /// Strays from the positions of random games. A walk takes whatever is left hanging, so its
+    /// quiet positions have every balance of material.
+    #[inline(always)]
+    fn invent(&self, examples: &mut [Example], rng: &mut Rng) {
+        let mut slots = examples.iter_mut();
+        loop {
+            let record = &self.games[rng.usize(..self.games.len())];
+            let mut played = record.start;
+            for &(mv, _) in &record.moves {
+                let mut position = played;
+                played.make(mv);
+                for _ in 0..WALK {
+                    let capture = winning_capture(&position);
+                    if capture.is_none() && !position.in_check() {
+                        let Some(slot) = slots.next() else { return };
+                        *slot = Example::new(&position, self.teacher.score(&position));
+                    }
+                    let Some(mv) = capture.or_else(|| plausible_move(&position, rng)) else {
+                        break;
+                    };
+                    position.make(mv);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn winning_capture(position: &Position) -> Option<Move> {
+    let mut found = None;
+    position.for_each_move(MoveSet::Noisy, |mv| {
+        if found.is_none() && position.exchange_wins(mv, 1) {
+            found = Some(mv);
+        }
+    });
+    found
+}
+
+/// A random move, with a second draw if the first gives material away.
+#[inline(always)]
+fn plausible_move(position: &Position, rng: &mut Rng) -> Option<Move> {
+    let moves = position.legal_moves();
+    let first = *rng.choice(&moves)?;
+    Some(if position.exchange_wins(first, 0) { first } else { *rng.choice(&moves)? })
+}
