@@ -58,7 +58,7 @@ pub(crate) fn explain(network: &Network, position: &Position) -> Vec<String> {
         )
     });
     for (name, style) in
-        [("Classic evaluation", Style::Classic), ("Network evaluation", Style::Modern)]
+        [("Classic evaluation", Style::Classic), ("Evaluation", Style::Modern)]
     {
         let mut value = style.evaluate(network, position);
         value.0 *= position.turn().sign();

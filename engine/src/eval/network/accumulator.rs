@@ -107,15 +107,15 @@ impl Accumulators {
         }
         // No king has turned its view since `base`, so the present views hold all the way.
         let views = [View::of(position, Color::White), View::of(position, Color::Black)];
-        for ply in base + 1..ply + 1 {
+        for parent in base..ply {
             let (before, after) =
-                self.sums[2 * blocks * (ply - 1)..][..4 * blocks].split_at_mut(2 * blocks);
-            let step = self.steps[ply];
+                self.sums[2 * blocks * parent..][..4 * blocks].split_at_mut(2 * blocks);
+            let step = self.steps[parent + 1];
             for (side, view) in views.into_iter().enumerate() {
                 let before = &before[side * blocks..][..blocks];
                 step.apply(simd, network, view, before, &mut after[side * blocks..][..blocks]);
             }
-            self.steps[ply].work = Work::Done;
+            self.steps[parent + 1].work = Work::Done;
         }
     }
 }
