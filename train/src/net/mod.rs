@@ -60,16 +60,16 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u16).range(1..=4096))]
     batches: u16,
     /// The highest learning rate; it falls to zero by the end
-    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.001, value_parser = fraction)]
     rate: f32,
     /// How strongly weights are pulled to zero, as a share of the rate
     #[arg(long, value_name = "SHARE", default_value_t = 0.01, value_parser = fraction)]
     decay: f32,
     /// The share of the game's result in each target
-    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = fraction)]
     result_weight: f32,
     /// What each later value of the game weighs in a target, as a share of the one before
-    #[arg(long, value_name = "SHARE", default_value_t = 0.75, value_parser = fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.3, value_parser = fraction)]
     hindsight: f32,
     /// The share of examples that are free: random positions, labelled by the teacher at a glance
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = fraction)]
