@@ -3,6 +3,7 @@
 mod bench;
 mod book;
 mod console;
+mod genfens;
 mod perft;
 mod play;
 mod solve;
@@ -31,6 +32,7 @@ struct Cli {
 enum Command {
     Bench(bench::Args),
     Book(book::Args),
+    Genfens(genfens::Args),
     Perft(perft::Args),
     Solve(solve::Args),
     Play(play::Args),
@@ -39,12 +41,13 @@ enum Command {
 
 fn main() -> ExitCode {
     console::start_logging();
-    let Cli { options, command } = Cli::parse();
+    let Cli { options, command } = Cli::parse_from(genfens::command_line());
     options.iter().filter_map(Setting::warning).for_each(|warning| log::warn!("{warning}"));
     let outcome = match command {
         None => engine_mode(&options),
         Some(Command::Bench(args)) => bench::run(&args, options),
         Some(Command::Book(args)) => book::run(&args, &options),
+        Some(Command::Genfens(args)) => genfens::run(&args),
         Some(Command::Perft(args)) => perft::run(&args, &options),
         Some(Command::Solve(args)) => solve::run(&args, &options),
         Some(Command::Play(args)) => play::run(args, &options),

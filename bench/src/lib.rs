@@ -1,12 +1,14 @@
 //! Measuring the engine. Each measurement hands its report, line by line, to a `Print`.
 
 mod against;
+mod openings;
 mod peer;
 mod perft;
 mod signature;
 mod suite;
 
 pub use against::compare;
+pub use openings::{Genfens, random_opening};
 pub use perft::Perft;
 pub use signature::bench;
 pub use suite::{Attempt, Problem, Totals};

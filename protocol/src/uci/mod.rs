@@ -7,7 +7,7 @@ use std::io::{self, BufRead};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use reedswitch_bench::{Perft, bench};
+use reedswitch_bench::{Genfens, Perft, bench};
 use reedswitch_chess::{Game, Position, excerpt};
 use reedswitch_engine::{Engine, Options, Runner};
 
@@ -15,7 +15,7 @@ use crate::input::{Input, Line};
 use crate::output::Output;
 use crate::{Host, Parting};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 17] = [
     "uci",
     "isready",
     "setoption",
@@ -29,6 +29,7 @@ const COMMANDS: [&str; 16] = [
     "register",
     "xboard",
     "bench",
+    "genfens",
     "d",
     "eval",
     "help",
@@ -43,13 +44,13 @@ pub(crate) struct Session {
     output: Output,
     /// None after a refused `position`: a move for any other position would be a wrong one.
     game: Option<Game>,
-    /// Ends the counts asked for since the last `stop`.
-    perft_stop: Arc<AtomicBool>,
+    /// Ends each `perft` and `genfens` asked for since the last `stop`.
+    task_stop: Arc<AtomicBool>,
 }
 
 impl Session {
     pub(crate) fn new(Host { runner, options, output }: Host) -> Self {
-        Self { runner, options, output, game: Some(Game::default()), perft_stop: Arc::default() }
+        Self { runner, options, output, game: Some(Game::default()), task_stop: Arc::default() }
     }
 
     /// Answers `uci`.
@@ -89,7 +90,7 @@ impl Session {
 
     fn stop(&mut self) {
         self.runner.stop();
-        std::mem::take(&mut self.perft_stop).store(true, Relaxed);
+        std::mem::take(&mut self.task_stop).store(true, Relaxed);
     }
 
     fn obey(&mut self, command: &str, arguments: &str) -> Result<(), String> {
@@ -113,11 +114,12 @@ impl Session {
             "stop" => self.stop(),
             "ponderhit" => self.runner.ponder_hit(),
             "bench" => self.bench(arguments)?,
+            "genfens" => self.genfens(arguments)?,
             "d" => self.show(describe(self.position()?)),
             "eval" => self.explain(*self.position()?),
             "help" => self.show([
                 "This is a UCI and XBoard engine, made to be loaded into a chess GUI.",
-                "Besides UCI it takes: d, eval, bench [DEPTH], go perft DEPTH.",
+                "Besides UCI it takes: d, eval, bench [DEPTH], go perft DEPTH, genfens N.",
                 "In a shell, 'reedswitch play' starts a game and 'reedswitch --help' tells all.",
             ]),
             _ => {}
@@ -178,7 +180,7 @@ impl Session {
             write::notice(&self.output, complaint);
         }
         if let Some(depth) = go.perft {
-            let (stop, chess960) = (Arc::clone(&self.perft_stop), self.options.chess960());
+            let (stop, chess960) = (Arc::clone(&self.task_stop), self.options.chess960());
             self.runner.stop_if_endless();
             self.in_turn(move |_, output| {
                 let perft = Perft { depth, threads: 1, hash_megabytes: 0, chess960 };
@@ -198,6 +200,18 @@ impl Session {
             depth.map_err(|_| format!("bench takes a depth, not '{}'", excerpt(arguments)))?;
         self.runner.stop_if_endless();
         self.in_turn(move |engine, output| bench(engine, depth, &mut |line| output.line(line)));
+        Ok(())
+    }
+
+    fn genfens(&self, arguments: &str) -> Result<(), String> {
+        let request = arguments.parse::<Genfens>().map_err(|error| error.to_string())?;
+        let stop = Arc::clone(&self.task_stop);
+        self.runner.stop_if_endless();
+        self.in_turn(move |_, output| {
+            if let Err(error) = request.run(&stop, &mut |line| output.line(line)) {
+                write::notice(output, &error.to_string());
+            }
+        });
         Ok(())
     }
 }

@@ -1,0 +1,184 @@
+//! `genfens`: random but playable openings for self-play, as OpenBench asks for them.
+
+use std::fs::File;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use fastrand::Rng;
+use reedswitch_chess::{EpdReader, Game, Position, TextLines, excerpt};
+use reedswitch_engine::{Engine, Limits, Score, Setting};
+
+use crate::{BenchError, Print};
+
+const KEYWORDS: [&str; 4] = ["seed", "book", "plies", "margin"];
+const PLIES_FROM_START: RangeInclusive<u32> = 8..=11;
+const PLIES_FROM_BOOK: RangeInclusive<u32> = 2..=5;
+const MOST_PLIES: u32 = 200;
+/// In centipawns.
+const DEFAULT_MARGIN: u32 = 300;
+/// Enough to see a piece hanging or a fork coming.
+const JUDGING_NODES: u64 = 3000;
+/// After this many failures in a row, the book or the margin is at fault.
+const MOST_FAILURES: u32 = 1000;
+/// Only a sample of a book is parsed: some have millions of lines, and OpenBench waits 15 seconds.
+const SAMPLE_SIZE: usize = 1 << 14;
+
+/// Random moves from a position, most of which at least do not give material away.
+pub fn random_opening(start: Position, plies: RangeInclusive<u32>, rng: &mut Rng) -> Position {
+    let mut position = start;
+    for _ in 0..rng.u32(plies) {
+        let moves = position.legal_moves();
+        let Some(&first) = rng.choice(&moves) else { break };
+        let second = moves[rng.usize(..moves.len())];
+        position.make(if position.exchange_wins(first, 0) { first } else { second });
+    }
+    position
+}
+
+/// The arguments of `genfens`: `N [seed S] [book FILE|None] [plies P] [margin CP]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Genfens {
+    count: u64,
+    seed: u64,
+    book: Option<PathBuf>,
+    plies: Option<u32>,
+    margin: u32,
+}
+
+/// A text up to its first keyword, and from there on. A path keeps its spaces this way.
+fn split_before_keyword(text: &str) -> (&str, &str) {
+    let keyword = text.split_whitespace().find(|word| KEYWORDS.contains(word));
+    let start = keyword.map_or(text.len(), |word| word.as_ptr().addr() - text.as_ptr().addr());
+    (text[..start].trim(), &text[start..])
+}
+
+fn read_number<T: FromStr>(name: &str, text: &str) -> Result<T, BenchError> {
+    let refusal = |_| BenchError(format!("{name} needs a whole number, not '{}'", excerpt(text)));
+    text.parse().map_err(refusal)
+}
+
+impl FromStr for Genfens {
+    type Err = BenchError;
+
+    fn from_str(arguments: &str) -> Result<Self, BenchError> {
+        let (count, mut rest) = split_before_keyword(arguments);
+        let count = read_number("the count", count)?;
+        let mut request = Self { count, seed: 0, book: None, plies: None, margin: DEFAULT_MARGIN };
+        while let Some(keyword) = KEYWORDS.into_iter().find(|word| rest.starts_with(word)) {
+            let value;
+            (value, rest) = split_before_keyword(&rest[keyword.len()..]);
+            match keyword {
+                "seed" => request.seed = read_number(keyword, value)?,
+                "plies" => request.plies = Some(read_number(keyword, value)?),
+                "margin" => request.margin = read_number(keyword, value)?,
+                _ if value.is_empty() => {
+                    return Err(BenchError("book needs a file or None".into()));
+                }
+                _ => request.book = (!value.eq_ignore_ascii_case("none")).then(|| value.into()),
+            }
+        }
+        if request.plies > Some(MOST_PLIES) {
+            return Err(BenchError(format!("plies runs from 0 to {MOST_PLIES}")));
+        }
+        Ok(request)
+    }
+}
+
+impl Genfens {
+    /// Prints each opening as it is found. They depend on nothing but the request and the build.
+    pub fn run(&self, stop: &AtomicBool, print: Print) -> Result<(), BenchError> {
+        let mut rng = Rng::with_seed(self.seed);
+        let (starts, usual_plies) = match &self.book {
+            Some(path) => (sample_book(path, &mut rng, print)?, PLIES_FROM_BOOK),
+            None => (vec![Position::default()], PLIES_FROM_START),
+        };
+        let plies = self.plies.map_or(usual_plies, |plies| plies..=plies);
+        let mut judge = small_engine().map_err(|error| BenchError(error.to_string()))?;
+        let (mut found, mut failures) = (0, 0);
+        while found < self.count && !stop.load(Relaxed) {
+            let start = starts[rng.usize(..starts.len())];
+            let opening = random_opening(start, plies.clone(), &mut rng);
+            if self.is_playable(opening, &mut judge) {
+                print(&format!("info string genfens {}", opening.fen()));
+                (found, failures) = (found + 1, 0);
+            } else if failures < MOST_FAILURES {
+                failures += 1;
+            } else {
+                return Err(BenchError(format!(
+                    "{MOST_FAILURES} openings in a row were over or beyond the margin of {} cp",
+                    self.margin
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_playable(&self, opening: Position, judge: &mut Engine) -> bool {
+        let game = Game::new(opening);
+        judge.new_game();
+        game.outcome().is_none()
+            && matches!(
+                judge.search(&game, &Limits::nodes(JUDGING_NODES)).line.score,
+                Score::Centipawns(score) if score.unsigned_abs() <= self.margin
+            )
+    }
+}
+
+/// An engine that is quick to clear, and that no level or book of the user's can sway.
+fn small_engine() -> Result<Engine, Box<dyn std::error::Error>> {
+    Ok(Engine::new(&[Setting::new("Hash", "1")?])?)
+}
+
+/// Positions from all over an EPD file, at least one. The first bad line that it meets is reported.
+fn sample_book(path: &Path, rng: &mut Rng, print: Print) -> Result<Vec<Position>, BenchError> {
+    let refusal = |cause: String| BenchError(format!("cannot read {}: {cause}", path.display()));
+    let file = File::open(path).map_err(|error| refusal(error.to_string()))?;
+    let (mut lines, mut sample, mut first_fault) = (TextLines::new(file), Vec::new(), None);
+    while let Some(line) = lines.next_line() {
+        let line = match line {
+            Ok(line) => line,
+            Err(error) if error.cause.is_fatal() => return Err(refusal(error.to_string())),
+            Err(error) => {
+                first_fault.get_or_insert(error.to_string());
+                continue;
+            }
+        };
+        let slot = if sample.len() < SAMPLE_SIZE { sample.len() } else { rng.usize(..line.number) };
+        match (slot < SAMPLE_SIZE).then(|| EpdReader::new(line.text.as_bytes()).next()).flatten() {
+            Some(Ok(epd)) if slot == sample.len() => sample.push(epd.position),
+            Some(Ok(epd)) => sample[slot] = epd.position,
+            Some(Err(error)) => {
+                first_fault.get_or_insert(format!("line {}: {}", line.number, error.cause));
+            }
+            None => {}
+        }
+    }
+    if sample.is_empty() {
+        return Err(refusal(first_fault.unwrap_or_else(|| "it has no position".to_owned())));
+    }
+    if let Some(fault) = first_fault {
+        print(&format!("info string skipping bad lines of {}, such as {fault}", path.display()));
+    }
+    Ok(sample)
+}
+
+#[test]
+fn a_request_takes_any_seed_and_a_path_with_spaces() {
+    let text = "7 seed 18446744073709551615 book Books/my  seeds.epd margin 50 ";
+    let book = Some("Books/my  seeds.epd".into());
+    assert_eq!(
+        text.parse::<Genfens>().unwrap(),
+        Genfens { count: 7, seed: u64::MAX, book, plies: None, margin: 50 }
+    );
+    for (text, cause) in [
+        ("", "the count needs a whole number, not ''"),
+        ("1 seed -1", "seed needs a whole number, not '-1'"),
+        ("1 seed 1 depth 8", "seed needs a whole number, not '1 depth 8'"),
+        ("1 book", "book needs a file or None"),
+        ("1 plies 201", "plies runs from 0 to 200"),
+    ] {
+        assert_eq!(text.parse::<Genfens>().unwrap_err().to_string(), cause);
+    }
+}
