@@ -3,6 +3,7 @@
 mod adam;
 mod book;
 mod games;
+mod import;
 mod net;
 mod progress;
 mod selfplay;
@@ -22,6 +23,7 @@ use clap::Parser;
 )]
 enum Command {
     Book(book::Args),
+    Import(import::Args),
     Net(net::Args),
     Selfplay(selfplay::Args),
     Tune(tune::Args),
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
     env_logger::Builder::from_env(wanted).format_target(false).init();
     let outcome = match Command::parse() {
         Command::Book(args) => book::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Net(args) => net::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Tune(args) => tune::run(&args),

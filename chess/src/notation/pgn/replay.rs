@@ -7,6 +7,9 @@ use super::{GameResult, Pgn, PgnError};
 use crate::notation::{LineError, MoveError, excerpt};
 use crate::{Game, Move, Position, Square};
 
+/// Longer words are no scores, and would only take memory.
+const LONGEST_REMARK: usize = 32;
+
 /// A game as cut from its file, before its position and moves are checked.
 #[derive(Clone, Debug, Default)]
 pub struct GameText {
@@ -16,6 +19,8 @@ pub struct GameText {
     /// The words of the main line, run together.
     text: String,
     words: Vec<Word>,
+    /// Each with the index of its move.
+    remarks: Vec<(usize, String)>,
     /// The result after the moves.
     pub(super) marker: GameResult,
 }
@@ -40,7 +45,26 @@ impl GameText {
         self.words.push(Word { end: self.text.len(), line });
     }
 
+    /// Only the first remark on a move counts.
+    pub(super) fn push_remark(&mut self, word: &str) {
+        if let Some(index) = self.words.len().checked_sub(1)
+            && (1..=LONGEST_REMARK).contains(&word.len())
+            && self.remarks.last().is_none_or(|(last, _)| *last < index)
+        {
+            self.remarks.push((index, word.to_owned()));
+        }
+    }
+
+    /// For each move, the first word of the comment after it, which is where match runners put the
+    /// score. It is empty without one, or without [`with_remarks`](super::PgnReader::with_remarks).
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        let mut remarks = self.remarks.iter().peekable();
+        (0..self.words.len())
+            .map(move |index| remarks.next_if(|(at, _)| *at == index).map_or("", |(_, word)| word))
+    }
+
     pub(super) fn clear(&mut self) {
+        self.remarks.clear();
         self.tags.clear();
         self.text.clear();
         self.words.clear();

@@ -18,6 +18,7 @@ struct Splitter {
     game: GameText,
     /// The first thing wrong with the game, whose remainder is then only scanned for its end.
     fault: Option<LineError<PgnError>>,
+    keeps_remarks: bool,
     is_past_tags: bool,
     /// The line on which an unfinished comment began.
     open_comment: Option<usize>,
@@ -33,10 +34,11 @@ impl Splitter {
             // One missing brace must not swallow the games that follow.
             if text.starts_with("[Event \"") {
                 self.finish_game();
-            } else if let Some((_, rest)) = text.split_once('}') {
+            } else if let Some((comment, rest)) = text.split_once('}') {
+                self.read_comment(comment);
                 (self.open_comment, text) = (None, rest);
             } else {
-                return;
+                return self.read_comment(text);
             }
         }
         for token in Tokens::new(text) {
@@ -57,7 +59,11 @@ impl Splitter {
                 }
                 self.game.push_tag(name, &value, line);
             }
-            Token::OpenComment => self.open_comment = Some(line),
+            Token::Comment(text) => self.read_comment(text),
+            Token::OpenComment(text) => {
+                self.read_comment(text);
+                self.open_comment = Some(line);
+            }
             Token::OpenVariation => {
                 self.is_past_tags = true;
                 self.nesting += 1;
@@ -82,6 +88,12 @@ impl Splitter {
                 self.game.marker = result;
                 self.finish_game();
             }
+        }
+    }
+
+    fn read_comment(&mut self, text: &str) {
+        if self.keeps_remarks && self.nesting == 0 {
+            self.game.push_remark(text.split_whitespace().next().unwrap_or_default());
         }
     }
 
@@ -118,6 +130,12 @@ impl<R: Read> PgnReader<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Self {
         Self { lines: TextLines::new(source), splitter: Splitter::default() }
+    }
+
+    /// Has it keep the [remarks](GameText::remarks) on the moves too.
+    pub fn with_remarks(mut self) -> Self {
+        self.splitter.keeps_remarks = true;
+        self
     }
 
     /// The next game with its moves still unread: quick, for skipping or for another thread.

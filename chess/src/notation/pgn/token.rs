@@ -18,8 +18,9 @@ pub(super) enum Token<'a> {
     Result(GameResult),
     OpenVariation,
     CloseVariation,
+    Comment(&'a str),
     /// A comment that goes on past the end of the line.
-    OpenComment,
+    OpenComment(&'a str),
 }
 
 /// The ASCII that ends a word.
@@ -32,7 +33,7 @@ const DELIMITERS: [bool; 256] = {
     table
 };
 
-/// Passes over comments, move numbers and annotations.
+/// Passes over move numbers and annotations.
 pub(super) struct Tokens<'a> {
     rest: &'a str,
     is_first_word: bool,
@@ -117,8 +118,8 @@ impl<'a> Iterator for Tokens<'a> {
                 [] | [b';', ..] | [b'/', b'/', ..] => return None,
                 [b'#', ..] if self.is_first_word => return None,
                 [b'{', ..] => match self.rest.find('}') {
-                    Some(end) => (None, end + 1),
-                    None => (Some(Token::OpenComment), self.rest.len()),
+                    Some(end) => (Some(Token::Comment(&self.rest[1..end])), end + 1),
+                    None => (Some(Token::OpenComment(&self.rest[1..])), self.rest.len()),
                 },
                 [b'(', ..] => (Some(Token::OpenVariation), 1),
                 [b')', ..] => (Some(Token::CloseVariation), 1),
