@@ -3,6 +3,9 @@
 use crate::moves::flag;
 use crate::{Bitboard, Color, Kind, Move, Piece, Setup, Square, Wing, attacks, zobrist};
 
+/// Move numbers stop here, in play as in a FEN, so that every position's FEN reads back.
+const LAST_MOVE_NUMBER: u32 = 1 << 30;
+
 /// A playable position. Moves are made on a copy, so nothing is ever unmade.
 ///
 /// ```
@@ -48,7 +51,7 @@ impl Position {
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             castling_rooks: setup.castling_rooks,
-            ply: 2 * (setup.fullmove_number.clamp(1, 1 << 30) - 1) + setup.turn as u32,
+            ply: 2 * (setup.fullmove_number.clamp(1, LAST_MOVE_NUMBER) - 1) + setup.turn as u32,
             halfmove_clock: setup.halfmove_clock,
             skipped: 0,
             turn: setup.turn,
@@ -191,7 +194,7 @@ impl Position {
 
     /// The number of the move about to be made, from 1.
     pub fn fullmove_number(&self) -> u32 {
-        self.ply / 2 + 1
+        (self.ply / 2 + 1).min(LAST_MOVE_NUMBER)
     }
 
     /// A hash of all that the repetition rule compares.

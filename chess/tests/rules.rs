@@ -47,6 +47,12 @@ fn sloppy_fens_are_read_as_meant() {
 }
 
 #[test]
+fn counters_that_have_run_out_still_read_back() {
+    let fen = game("4k3/8/8/8/8/8/8/R3K3 b - - 99999 99999999999", "Kd8 Ra2 Kd7").position().fen();
+    assert_eq!(position(&fen).fen(), fen);
+}
+
+#[test]
 fn bad_fens_are_refused_with_the_cause() {
     for (fen, cause) in [
         ("", "the FEN is empty"),
