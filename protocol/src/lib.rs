@@ -1,5 +1,7 @@
 //! Talking over standard input and output: to a GUI in UCI or XBoard, or to a person.
 
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod input;
 mod output;
 mod session;
@@ -7,7 +9,7 @@ mod terminal;
 mod uci;
 mod xboard;
 
-use std::io;
+use std::io::{self, BufRead};
 
 use reedswitch_engine::{Engine, Options, Runner};
 
@@ -46,8 +48,12 @@ impl Host {
 /// Engine mode: obeys standard input until `quit` or its end, in UCI or, between `xboard` and
 /// `uci`, in XBoard. The process exits if standard output closes.
 pub fn serve(engine: Engine) -> io::Result<()> {
+    serve_from(engine, io::stdin().lock())
+}
+
+fn serve_from(engine: Engine, reader: impl BufRead) -> io::Result<()> {
     let host = Host::new(engine)?;
-    let mut input = Input::new(io::stdin().lock(), host.output.clone());
+    let mut input = Input::new(reader, host.output.clone());
     let mut uci = uci::Session::new(host);
     while let Parting::Switch(host) = uci.run(&mut input)?
         && let Parting::Switch(host) = xboard::run(*host, &mut input)?

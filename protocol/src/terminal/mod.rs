@@ -13,6 +13,8 @@ mod obey;
 mod panel;
 mod preferences;
 mod screen;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod script;
 mod set;
 mod state;
 mod view;
