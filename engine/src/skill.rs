@@ -46,10 +46,10 @@ const fn player(
 /// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
 const PLAYERS: [Player; 8] = [
     player(600, [1.0, 1.0], 85, 0.65, 1500),
-    player(1000, [1.6, 1.0], 55, 0.52, 600),
+    player(1000, [1.8, 1.2], 52, 0.50, 500),
     player(1400, [2.6, 2.0], 42, 0.45, 270),
-    player(1600, [3.4, 2.0], 35, 0.38, 240),
-    player(1800, [5.2, 2.25], 27, 0.28, 210),
+    player(1600, [3.2, 2.0], 36, 0.39, 245),
+    player(1800, [5.0, 2.15], 27, 0.29, 215),
     player(2200, [7.0, 3.0], 18, 0.18, 170),
     player(2600, [10.0, 5.0], 8, 0.08, 90),
     player(2800, [12.0, 7.0], 3, 0.02, 40),

@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use fastrand::Rng;
+use reedswitch_bench::random_opening;
 use reedswitch_chess::{Color, Game, Outcome, Position};
 use reedswitch_engine::{Engine, Limits, Setting};
 
@@ -87,19 +88,12 @@ pub(crate) fn run(args: &Args) -> Result<String> {
     Ok(format!("{} games, {} positions", writer.games, writer.positions))
 }
 
-/// Random moves from the start, most of which at least do not give material away.
 fn opening(rng: &mut Rng) -> Position {
-    let mut position = match rng.u32(..CHESS960_EVERY) {
+    let start = match rng.u32(..CHESS960_EVERY) {
         0 => Position::chess960(rng.usize(..960), rng.usize(..960)),
         _ => Position::default(),
     };
-    for _ in 0..rng.u32(RANDOM_PLIES) {
-        let moves = position.legal_moves();
-        let Some(&first) = rng.choice(&moves) else { break };
-        let second = moves[rng.usize(..moves.len())];
-        position.make(if position.exchange_wins(first, 0) { first } else { second });
-    }
-    position
+    random_opening(start, RANDOM_PLIES, rng)
 }
 
 struct Player {

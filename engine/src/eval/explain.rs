@@ -57,9 +57,7 @@ pub(crate) fn explain(network: &Network, position: &Position) -> Vec<String> {
             value.0
         )
     });
-    for (name, style) in
-        [("Classic evaluation", Style::Classic), ("Evaluation", Style::Modern)]
-    {
+    for (name, style) in [("Classic evaluation", Style::Classic), ("Evaluation", Style::Modern)] {
         let mut value = style.evaluate(network, position);
         value.0 *= position.turn().sign();
         lines.push(format!("{name}: {} for White", style.score(value, position)));
