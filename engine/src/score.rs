@@ -69,7 +69,7 @@ pub struct WinModel {
 
 impl WinModel {
     /// Fitted to our own games by `reedswitch-train wdl`.
-    pub const FITTED: Self = Self { midpoint: [241.0, 67.0], spread: [57.0, 90.0] };
+    pub const FITTED: Self = Self { midpoint: [224.0, 61.0], spread: [51.0, 89.0] };
 
     /// How full the board is, from 0 to 1.
     pub fn fullness(position: &Position) -> f64 {

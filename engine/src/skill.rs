@@ -51,8 +51,8 @@ const PLAYERS: [Player; 8] = [
     player(1600, [3.2, 2.0], 36, 0.39, 245),
     player(1800, [5.0, 2.15], 27, 0.29, 215),
     player(2200, [7.0, 3.0], 18, 0.18, 170),
-    player(2600, [10.0, 5.0], 8, 0.08, 90),
-    player(2800, [12.0, 7.0], 3, 0.02, 40),
+    player(2600, [9.0, 4.0], 12, 0.11, 125),
+    player(2800, [10.5, 5.0], 8, 0.07, 90),
 ];
 
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.
