@@ -11,8 +11,7 @@ use crate::adam::{Adam, cosine_decay};
 use crate::games::{self, Record};
 use crate::progress::Progress;
 
-/// The value that multiplies the odds of the expected score by e. It fixes the evaluation's
-/// units, to which the search's margins are matched.
+/// The value that multiplies the odds of the expected score by e. It fixes the evaluation's units.
 const SCALE: f32 = 200.0;
 const BATCH: usize = 8192;
 const LEARNING_RATE: f32 = 1.5;
