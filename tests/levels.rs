@@ -176,10 +176,11 @@ fn draw_desirability_sets_the_worth_of_a_draw() {
     let can_repeat = "startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1";
     for style in ["Style=Modern", "Style=Classic"] {
         let mut engine = Uci::with(&[style]);
-        for (desirability, score) in [(2, "-200"), (4, "-50"), (5, "0"), (7, "100")] {
+        for (desirability, score) in [(2, -200), (4, -50), (5, 0), (7, 100)] {
             engine.set(&format!("DrawDesirability={desirability}"));
             let search = engine.search(can_repeat, "depth 4 searchmoves f6g8");
-            assert_eq!(field(search.last(), "cp"), Some(score), "{style}");
+            // A unit of the search's value can be more than a centipawn.
+            assert!((number(search.last(), "cp") - score).abs() <= 1, "{style}: {search:?}");
         }
         for (desirability, repeats) in [(1, false), (9, true)] {
             engine.set(&format!("DrawDesirability={desirability}"));

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-LADDER = (600, 1000, 1400, 1800, 2200, 2600, 2800)
+LADDER = (600, 1000, 1400, 1800, 2200, 2600)
 # Above 1800, Stockfish 15.1's own steps are far larger than their labels.
 ANCHORS = (1400, 1600, 1800)
 # Far more than our limited play ever uses, so that the clock never cuts it short.
