@@ -225,12 +225,12 @@ fn in_a_pipe_the_next_line_ends_level_b1() {
 
 #[test]
 fn next_plays_each_other_move_once() {
-    let said = play(&format!("{QUICK}; next; setup 7k/8/8/8/8/8/p7/K7 w; go; next; next"));
+    let said = play(&format!("{QUICK}; next; setup 7k/8/8/8/8/8/r7/K7 w; go; next; next"));
     said.has(&[
         "not the computer's own choice",
         "1.Kxa2",
         "insufficient",
-        "1.Kb2",
+        "1.Kb1",
         "no other move",
     ]);
 }
