@@ -36,6 +36,7 @@ fn the_hard_endings_are_won_at_depth_one_against_the_tables() {
             let search =
                 engine.play(&mut game, if is_attackers_turn { "depth 1" } else { "depth 5" });
             assert!(number(search.last(), "tbhits") > 0);
+            assert_eq!(game.occurrences(), 1, "{fen}: {:?}", game.moves());
         }
         assert_eq!(game.outcome(), Some(Outcome::Checkmate), "{fen}: {:?}", game.moves());
         assert!(game.moves().len() % 2 == 1);

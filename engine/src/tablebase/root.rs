@@ -8,6 +8,8 @@ use crate::value::Value;
 const FIFTY_MOVES: i32 = 100;
 /// The search may choose freely among wins that convert by this count, well clear of rounding.
 const SAFE_COUNT: i32 = 90;
+/// It does so only if a conversion is this near, where the tables would sacrifice for the sake of it.
+const NEAR: i32 = 2;
 /// Once it has made no progress for this many plies, the tables lead the way.
 const PATIENCE: u16 = 20;
 
@@ -39,12 +41,14 @@ impl Tablebase {
         let outlooks: Vec<Outlook> =
             moves.iter().map(|&mv| self.outlook(game, &root.play(mv))).collect::<Option<_>>()?;
         let count = i32::from(root.halfmove_clock());
-        let is_dawdling = root.halfmove_clock() >= PATIENCE || has_repeated(game);
+        let wins = outlooks.iter().filter(|outlook| outlook.verdict == Verdict::Win);
+        let is_far = wins.filter_map(|win| win.plies).min().is_none_or(|plies| plies > NEAR);
+        let needs_leading = is_far || root.halfmove_clock() >= PATIENCE || has_repeated(game);
         let merit = |outlook: &Outlook| {
             let plies = outlook.plies.unwrap_or(0);
             let is_urgent = count + plies > SAFE_COUNT;
             let haste = match outlook.verdict {
-                Verdict::Win | Verdict::SpoiltWin if is_urgent || is_dawdling => -plies,
+                Verdict::Win | Verdict::SpoiltWin if is_urgent || needs_leading => -plies,
                 Verdict::Loss | Verdict::SavedLoss if is_urgent => plies,
                 _ => 0,
             };
