@@ -16,6 +16,7 @@ pub(crate) use self::control::Control;
 pub(crate) use self::mate::MateSearch;
 pub(crate) use self::report::Reporter;
 pub(crate) use self::root::{RootMove, RootMoves};
+pub(crate) use self::trail::FIFTY_MOVES;
 use crate::hash::HashTable;
 use crate::network::Network;
 use crate::tablebase::Tablebase;

@@ -3,9 +3,9 @@
 use reedswitch_chess::{Game, Move, Position};
 
 use super::{Tablebase, Verdict};
+use crate::search::FIFTY_MOVES;
 use crate::value::Value;
 
-const FIFTY_MOVES: i32 = 100;
 /// The search may choose freely among wins that convert by this count, well clear of rounding.
 const SAFE_COUNT: i32 = 90;
 /// It does so only if a conversion is this near, where the tables would sacrifice for the sake of it.
@@ -71,12 +71,12 @@ impl Tablebase {
         let earlier = game.repeatable_positions().iter().filter(|old| old.key() == next.key());
         if next.is_checkmate() {
             return Some(Outlook { verdict: Verdict::Win, plies: Some(0) });
-        } else if count >= FIFTY_MOVES || earlier.count() >= 2 {
+        } else if count >= FIFTY_MOVES as i32 || earlier.count() >= 2 {
             return Some(Outlook { verdict: Verdict::Draw, plies: Some(0) });
         }
         let verdict = self.verdict(next)?.reversed();
         let further = if count == 0 { Some(0) } else { self.distance(next).map(i32::abs) };
-        let is_too_slow = further.is_some_and(|further| count + further > FIFTY_MOVES);
+        let is_too_slow = further.is_some_and(|further| count + further > FIFTY_MOVES as i32);
         let verdict = match verdict {
             Verdict::Win if is_too_slow => Verdict::SpoiltWin,
             Verdict::Loss if is_too_slow => Verdict::SavedLoss,

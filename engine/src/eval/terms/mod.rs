@@ -208,7 +208,7 @@ pub(super) fn tally_kings_and_pawns(position: &Position, tally: &mut impl Tally)
 
 /// Counts all other features. The sides are spelled out so that each gets code of its own.
 #[inline(always)]
-pub(super) fn tally_the_rest(position: &Position, passed: Bitboard, tally: &mut impl Tally) {
+fn tally_the_rest(position: &Position, passed: Bitboard, tally: &mut impl Tally) {
     let mut white = Reach::of_king_and_pawns(position, Color::White);
     let mut black = Reach::of_king_and_pawns(position, Color::Black);
     officers::tally(position, Color::White, &mut white, &black, tally);
