@@ -66,7 +66,9 @@ impl RootMoves {
     /// Until a search knows better, they are in the order of the material that they are safe to win.
     pub(crate) fn new(position: &Position, moves: &[Move]) -> Self {
         let mut moves = moves.to_vec();
-        moves.sort_by_key(|&mv| (!position.exchange_wins(mv, 0), -position.material_gain(mv)));
+        moves.sort_by_cached_key(|&mv| {
+            (!position.exchange_wins(mv, 0), -position.material_gain(mv))
+        });
         let unsearched = |&mv| RootMove {
             mv,
             value: -Value::INFINITE,

@@ -7,7 +7,7 @@ use super::history::{Arrival, nudge};
 use super::params as p;
 
 const INDEX_BITS: u32 = 14;
-const FEATURES: usize = 5;
+const FEATURES: usize = 6;
 /// An entry counts in this fraction of a unit of evaluation.
 const GRAIN: i32 = 128;
 const LIMIT: i32 = 128 * GRAIN;
@@ -20,19 +20,23 @@ const LARGEST_LESSON: i32 = LIMIT / 4;
 pub(super) struct Likeness([usize; FEATURES]);
 
 impl Likeness {
-    /// By pawns, by each side's pieces, by minor pieces and kings, and by the last two moves.
+    /// By pawns, by each side's pieces, by the kings with the minor pieces and with the major ones,
+    /// and by the last two moves.
     #[inline(always)]
     pub(super) fn of(position: &Position, [last, before]: [Arrival; 2]) -> Self {
         let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let minors =
-            position.kind(Kind::Knight) | position.kind(Kind::Bishop) | position.kind(Kind::King);
+        let with_kings = |one: Kind, other: Kind| {
+            let squares = position.kind(one) | position.kind(other) | position.kind(Kind::King);
+            mix(squares.0 ^ squares.0 >> 29)
+        };
         let index =
             |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as usize + position.turn() as usize;
         Self([
             index(position.pawn_key()),
             index(position.piece_key(Color::White)),
             index(position.piece_key(Color::Black)),
-            index(mix(minors.0 ^ minors.0 >> 29)),
+            index(with_kings(Kind::Knight, Kind::Bishop)),
+            index(with_kings(Kind::Rook, Kind::Queen)),
             index(mix((last.index() << 16 | before.index()) as u64)),
         ])
     }
@@ -54,7 +58,8 @@ impl Corrections {
         let sum = entry(0) * p::pawn_correction_weight()
             + (entry(1) + entry(2)) * p::piece_correction_weight()
             + entry(3) * p::minor_correction_weight()
-            + entry(4) * p::sequence_correction_weight();
+            + entry(4) * p::major_correction_weight()
+            + entry(5) * p::sequence_correction_weight();
         sum / (128 * GRAIN)
     }
 

@@ -144,7 +144,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
         // 6. Search the moves.
         let mut tried = Tried::default();
-        let Some(best) = self.search_moves::<PV>(&mut node, extension, &mut tried)? else {
+        let Some(mut best) = self.search_moves::<PV>(&mut node, extension, &mut tried)? else {
             return Ok(self.value_without_moves(&node));
         };
 
@@ -155,6 +155,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
             false => Bound::Upper,
         };
         self.learn(&node, &best, bound, &tried);
+        if !PV && bound == Bound::Lower {
+            best.value = Self::temper(&node, best.value);
+        }
         let has_left_moves_out = node.excluded.is_some() || (is_root && self.settled > 0);
         if !has_left_moves_out {
             self.store(&node, &best, bound, node.depth);
@@ -248,7 +251,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             number += 1;
             let candidate = self.candidate(node, mv, number);
             // Until one move is known to avoid mate, none is pruned, so every mate score is true.
-            if !is_root && !best.value.is_loss() && Self::prune_move(node, candidate, &mut picker) {
+            if !is_root && !best.value.is_loss() && self.prune_move(node, candidate, &mut picker) {
                 continue;
             }
 
@@ -282,6 +285,15 @@ impl<I: Isa> Searcher<'_, '_, I> {
             tried.push(mv);
         }
         Ok((number > 0).then_some(best))
+    }
+
+    /// The shallower a search, the less its lead over beta is to be believed.
+    #[inline(always)]
+    fn temper(node: &Node, value: Value) -> Value {
+        if value.is_decisive() || node.beta.is_decisive() {
+            return value;
+        }
+        value - (value - node.beta) / (node.depth.max(1) + 1)
     }
 
     #[inline(always)]

@@ -138,7 +138,7 @@ impl MovePicker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            let checks = checking_squares(position);
+            let (checks, perils) = (checking_squares(position), perilous_squares(position));
             self.batch.moves.clear();
             position.for_each_move_given(context.threats, MoveSet::Quiet, |mv| {
                 self.batch.moves.push(mv);
@@ -146,10 +146,13 @@ impl MovePicker {
             self.batch.score(
                 #[inline(always)]
                 |mv| {
-                    let gives_check =
-                        checks[position.mover(mv)].has(mv.to()) && position.exchange_wins(mv, 0);
+                    let kind = position.mover(mv);
+                    let gives_check = checks[kind].has(mv.to()) && position.exchange_wins(mv, 0);
+                    let escapes = i32::from(perils[kind].has(mv.from()))
+                        - i32::from(perils[kind].has(mv.to()));
                     history.quiet(position, context, mv)
                         + p::check_order_bonus() * i32::from(gives_check)
+                        + p::escape_order_bonus() / Kind::Pawn.value() * kind.value() * escapes
                 },
             );
         }
@@ -224,6 +227,22 @@ fn checking_squares(position: &Position) -> [Bitboard; 6] {
         diagonal | straight,
         Bitboard::EMPTY,
     ]
+}
+
+/// For each kind of man, the squares on which a lesser man of the opponent's could take it.
+#[inline(always)]
+fn perilous_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.turn(), position.occupied());
+    let reach = |kind: Kind| {
+        let mut reach = Bitboard::EMPTY;
+        for square in position.pieces(them, kind) {
+            reach |= attacks::of(them, kind, square, occupied);
+        }
+        reach
+    };
+    let of_pawns = attacks::pawns(them, position.pieces(them, Kind::Pawn));
+    let of_minors = of_pawns | reach(Kind::Knight) | reach(Kind::Bishop);
+    [Bitboard::EMPTY, of_pawns, of_pawns, of_minors, of_minors | reach(Kind::Rook), Bitboard::EMPTY]
 }
 
 /// Whether the man that moves gives check, which is nearly all checks and needs no move made.

@@ -74,6 +74,10 @@ params! {
     reverse_futility_improving = 58;
     reverse_futility_floor = 18;
 
+    /// From these depths a king hunt is searched whatever the evaluation says.
+    hunted_depth = 2;
+    hunting_depth = 4;
+
     razoring_depth = 1;
     razoring_margin = 400;
 
@@ -98,6 +102,9 @@ params! {
     futility_base = 90;
     futility_margin = 85;
     futility_history_divisor = 220;
+    noisy_futility_depth = 5;
+    noisy_futility_base = 120;
+    noisy_futility_margin = 110;
     history_pruning_depth = 5;
     history_pruning_margin = 3600;
     quiet_exchange_margin = 22;
@@ -149,10 +156,13 @@ params! {
     eval_swing_tempo = 30;
     /// Added to the order of a quiet check that loses nothing.
     check_order_bonus = 16_000;
+    /// Added for each pawn's worth that a quiet move takes out of the reach of a lesser man.
+    escape_order_bonus = 2200;
 
-    /// Out of 128, as are the next three.
+    /// Out of 128, as are the next four.
     pawn_correction_weight = 64;
     piece_correction_weight = 44;
     minor_correction_weight = 36;
+    major_correction_weight = 30;
     sequence_correction_weight = 56;
 }

@@ -1,7 +1,7 @@
 //! Giving up on a node or a move that is very unlikely to matter.
 
-use reedswitch_chess::Move;
 use reedswitch_chess::cpu::Isa;
+use reedswitch_chess::{Color, Move};
 
 use super::Searcher;
 use super::history::Arrival;
@@ -22,7 +22,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             && !node.excluded.is_some()
             && !node.beta.is_decisive();
         if may_prune {
-            if Self::is_hopeless_for_opponent(node) {
+            if Self::is_hopeless_for_opponent(node) && !self.is_hunted(node) {
                 return Ok(Some(node.estimate.towards(node.beta)));
             }
             if let Some(value) = self.razor(node)? {
@@ -49,6 +49,27 @@ impl<I: Isa> Searcher<'_, '_, I> {
         !node.was_pv
             && node.depth <= p::reverse_futility_depth()
             && node.estimate - margin.max(p::reverse_futility_floor()) >= node.beta
+    }
+
+    /// Whether we answered a check on our last turn. In a king hunt the evaluation mostly counts
+    /// what has been sacrificed, and pruning by it would hide every mate that needs a quiet move.
+    #[inline(always)]
+    fn is_hunted(&self, node: &Node) -> bool {
+        node.depth >= p::hunted_depth() && self.is_king_hunt(node, !node.position.turn(), 2)
+    }
+
+    /// The same for the side that gave the check.
+    #[inline(always)]
+    fn is_hunting(&self, node: &Node) -> bool {
+        node.depth >= p::hunting_depth() && self.is_king_hunt(node, node.position.turn(), 1)
+    }
+
+    /// A lone officer can check for ever, and rarely mates.
+    #[inline(always)]
+    fn is_king_hunt(&self, node: &Node, hunter: Color, plies_since_check: usize) -> bool {
+        node.ply >= plies_since_check
+            && self.frames.above(node.ply, plies_since_check).eval == Value::NONE
+            && node.position.officers(hunter).len() > 1
     }
 
     /// Razoring: so far below alpha that only a capture or a check could help, and none does.
@@ -147,7 +168,12 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     /// Whether to skip a move. It may also tell the picker to skip the quiet moves after it.
     #[inline(always)]
-    pub(super) fn prune_move(node: &Node, candidate: Candidate, picker: &mut MovePicker) -> bool {
+    pub(super) fn prune_move(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        picker: &mut MovePicker,
+    ) -> bool {
         let (position, mv) = (node.position, candidate.mv);
         // Near the root the best line must be right even in a shallow search, and that is cheap.
         let is_top_of_line = node.is_pv && node.ply as i32 <= p::unpruned_pv_plies();
@@ -165,12 +191,18 @@ impl<I: Isa> Searcher<'_, '_, I> {
             if picker.is_at_good_noisy() {
                 return false;
             }
+            if Self::is_futile_sacrifice(node, mv) {
+                return true;
+            }
             -p::noisy_exchange_margin() * node.depth
                 - candidate.history / p::noisy_exchange_history_divisor()
         } else {
             let depth = (node.depth - candidate.lateness / PLY).max(0);
-            if Self::is_futile(node, candidate, depth) || Self::has_bad_record(node, candidate) {
+            if Self::is_futile(node, candidate, depth) && !self.is_hunting(node) {
                 picker.skip_quiets();
+                return true;
+            }
+            if Self::has_bad_record(node, candidate) {
                 return true;
             }
             // Nothing can be lost on a square that the opponent does not attack.
@@ -196,6 +228,17 @@ impl<I: Isa> Searcher<'_, '_, I> {
             + p::futility_margin() * depth
             + candidate.history / p::futility_history_divisor();
         !node.position.in_check() && depth <= p::futility_depth() && node.eval + hope <= node.alpha
+    }
+
+    /// The same for a capture that loses the exchange: even keeping the victim would not do.
+    #[inline(always)]
+    fn is_futile_sacrifice(node: &Node, mv: Move) -> bool {
+        let hope = p::noisy_futility_base()
+            + p::noisy_futility_margin() * node.depth
+            + node.position.material_gain(mv);
+        !node.position.in_check()
+            && node.depth <= p::noisy_futility_depth()
+            && node.eval + hope <= node.alpha
     }
 
     /// History pruning: the move has failed too often in like positions.
