@@ -77,6 +77,8 @@ params! {
     /// From these depths a king hunt is searched whatever the evaluation says.
     hunted_depth = 2;
     hunting_depth = 4;
+    /// A side that is sure of this much may as well look for a mate.
+    hunting_lead = 400;
 
     razoring_depth = 1;
     razoring_margin = 400;
@@ -126,6 +128,7 @@ params! {
     reduction_for_noisy = 1150;
     reduction_for_check = 1500;
     reduction_for_pv = 850;
+    reduction_for_root = 1000;
     reduction_for_former_pv = 700;
     reduction_for_cut_node = 1500;
     reduction_for_worsening = 650;

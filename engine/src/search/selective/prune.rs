@@ -51,25 +51,28 @@ impl<I: Isa> Searcher<'_, '_, I> {
             && node.estimate - margin.max(p::reverse_futility_floor()) >= node.beta
     }
 
-    /// Whether we answered a check on our last turn. In a king hunt the evaluation mostly counts
-    /// what has been sacrificed, and pruning by it would hide every mate that needs a quiet move.
+    /// Whether the opponent is hunting our king. The evaluation then mostly counts what has been
+    /// sacrificed, and pruning by it would hide every mate that needs a quiet move.
     #[inline(always)]
     fn is_hunted(&self, node: &Node) -> bool {
-        node.depth >= p::hunted_depth() && self.is_king_hunt(node, !node.position.turn(), 2)
+        node.depth >= p::hunted_depth() && self.is_king_hunt(node, !node.position.turn())
     }
 
-    /// The same for the side that gave the check.
+    /// Whether we are hunting the opponent's.
     #[inline(always)]
     fn is_hunting(&self, node: &Node) -> bool {
-        node.depth >= p::hunting_depth() && self.is_king_hunt(node, node.position.turn(), 1)
+        node.depth >= p::hunting_depth() && self.is_king_hunt(node, node.position.turn())
     }
 
-    /// A lone officer can check for ever, and rarely mates.
+    /// A side hunts if it is winning anyway, or if its last move was a check. A lone officer's
+    /// checks do not count: they can go on for ever, and rarely mate.
     #[inline(always)]
-    fn is_king_hunt(&self, node: &Node, hunter: Color, plies_since_check: usize) -> bool {
-        node.ply >= plies_since_check
-            && self.frames.above(node.ply, plies_since_check).eval == Value::NONE
-            && node.position.officers(hunter).len() > 1
+    fn is_king_hunt(&self, node: &Node, hunter: Color) -> bool {
+        let (lead, plies_since_check) =
+            if hunter == node.position.turn() { (node.alpha, 1) } else { (-node.beta, 2) };
+        let has_checked = node.ply >= plies_since_check
+            && self.frames.above(node.ply, plies_since_check).eval == Value::NONE;
+        lead.0 > p::hunting_lead() || (has_checked && node.position.officers(hunter).len() > 1)
     }
 
     /// Razoring: so far below alpha that only a capture or a check could help, and none does.

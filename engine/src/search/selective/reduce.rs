@@ -104,6 +104,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             - when(mv.is_noisy(), p::reduction_for_noisy())
             - when(next.in_check(), p::reduction_for_check())
             - when(node.is_pv, p::reduction_for_pv())
+            - when(node.ply == 0, p::reduction_for_root())
             - when(node.was_pv, p::reduction_for_former_pv())
             - when(mv == frame.killer, p::reduction_for_killer())
             - candidate.history / p::reduction_history_divisor()
