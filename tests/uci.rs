@@ -188,6 +188,14 @@ fn a_position_that_is_already_drawn_still_gets_a_move() {
 }
 
 #[test]
+fn a_queen_sacrifice_is_followed_through_a_quiet_move_to_mate() {
+    // 1 Qxg7+ Kxg7 2 Bf6+ Kg8 3 Rh4, which futility pruning would hide for several more plies.
+    let search =
+        Uci::with(&[]).search("3r2k1/1p1q1pp1/p3b1p1/3p2B1/3Q1R2/P7/1PP3PP/6K1 w", "depth 15");
+    assert_eq!((search.best(), field(search.last(), "mate")), ("d4g7", Some("4")));
+}
+
+#[test]
 fn the_longest_legal_game_is_followed() {
     let moves = "g1f3 g8f6 f3g1 f6g8 ".repeat(17_696 / 4);
     assert_eq!(
