@@ -46,13 +46,13 @@ const fn player(
 /// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
 const PLAYERS: [Player; 8] = [
     player(600, [1.0, 1.0], 85, 0.65, 1500),
-    player(1000, [1.8, 1.2], 52, 0.50, 500),
-    player(1400, [2.6, 2.0], 42, 0.45, 270),
-    player(1600, [3.2, 2.0], 36, 0.39, 245),
+    player(1000, [1.7, 1.15], 56, 0.52, 600),
+    player(1400, [2.4, 1.8], 45, 0.46, 320),
+    player(1600, [2.85, 2.0], 40, 0.42, 260),
     player(1800, [5.0, 2.15], 27, 0.29, 215),
-    player(2200, [7.0, 3.0], 18, 0.18, 170),
-    player(2600, [9.0, 4.0], 12, 0.11, 125),
-    player(2800, [10.5, 5.0], 8, 0.07, 90),
+    player(2200, [6.4, 2.7], 20, 0.21, 185),
+    player(2600, [8.2, 3.6], 14, 0.14, 140),
+    player(2800, [9.3, 4.3], 10, 0.10, 110),
 ];
 
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.
