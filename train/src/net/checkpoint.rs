@@ -18,6 +18,8 @@ use crate::adam::Adam;
 
 const MAGIC: &[u8; 7] = b"RSTRAIN";
 const VERSION: u8 = 1;
+/// Far beyond any weight, and the square of any batch's slope.
+const LARGEST: f32 = 1e12;
 
 pub(super) struct Checkpoint {
     recipe: u32,
@@ -68,7 +70,20 @@ impl Checkpoint {
         for (float, bytes) in parts.into_iter().flatten().zip(floats) {
             *float = f32::from_le_bytes(*bytes);
         }
+        ensure!(self.is_possible(), "it holds numbers that no training gives");
         Ok(())
+    }
+
+    /// Any other state would train on to a network of nonsense.
+    fn is_possible(&self) -> bool {
+        let all_from =
+            |least, most, floats: &[f32]| floats.iter().all(|x| (least..=most).contains(x));
+        let (momenta, scales) = self.adam.means.split_at(self.model.floats().len());
+        self.adam.steps >= 0
+            && all_from(0.0, 1.0, self.losses.as_flattened())
+            && all_from(-LARGEST, LARGEST, self.model.floats())
+            && all_from(-LARGEST, LARGEST, momenta)
+            && all_from(0.0, LARGEST, scales)
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
@@ -98,5 +113,23 @@ fn only_a_whole_checkpoint_of_the_same_run_is_taken_up() {
         ("ours", b"", "not a Reedswitch checkpoint"),
     ] {
         assert!(fresh(recipe).read(bytes).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_checkpoint_with_impossible_numbers_is_refused() {
+    let fresh = || Checkpoint::new("ours", Model::zeroed(64));
+    let faults: [fn(&mut Checkpoint); 5] = [
+        |state| state.adam.steps = -1,
+        |state| state.losses.push([0.5, f32::NAN]),
+        |state| state.model.floats_mut()[0] = f32::INFINITY,
+        |state| state.adam.means[0] = f32::MIN,
+        |state| *state.adam.means.last_mut().unwrap() = -1.0,
+    ];
+    for fault in faults {
+        let mut saved = fresh();
+        fault(&mut saved);
+        let refusal = fresh().read(&saved.to_bytes()).unwrap_err();
+        assert_eq!(refusal.to_string(), "it holds numbers that no training gives");
     }
 }
