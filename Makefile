@@ -1,4 +1,4 @@
-# For OpenBench (docs/openbench.md): make -j EXE=PATH [EVALFILE=PATH] [TUNE=1]
+# For OpenBench (docs/authors/openbench.md): make -j EXE=PATH [EVALFILE=PATH] [TUNE=1]
 
 EXE ?= reedswitch
 # OpenBench passes no flags of ours, so a branch for SPSA changes this default to 1.

@@ -1,0 +1,1 @@
+//! What Reedswitch needs that knows no chess.
