@@ -1,1 +1,13 @@
-//! What Reedswitch needs that knows no chess.
+//! What Reedswitch needs that knows no chess: instruction sets, big memory, text, and files.
+
+pub mod cpu;
+mod error;
+mod input;
+pub mod memory;
+mod output;
+pub mod places;
+pub mod text;
+
+pub use error::FileError;
+pub use input::{Input, Meter};
+pub use output::{FileKind, Output};

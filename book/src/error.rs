@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use reedswitch_base::FileError;
 use reedswitch_chess::{LineError, TextError};
 use thiserror::Error;
 
@@ -12,6 +13,12 @@ use thiserror::Error;
 pub struct BookError {
     path: PathBuf,
     fault: Fault,
+}
+
+impl From<FileError> for BookError {
+    fn from(error: FileError) -> Self {
+        Self { path: error.path, fault: error.cause.into() }
+    }
 }
 
 #[derive(Debug, Error)]

@@ -14,11 +14,9 @@
 pub mod attacks;
 mod bitboard;
 mod castling;
-pub mod cpu;
 mod exchange;
 mod game;
 mod magic;
-pub mod memory;
 mod movegen;
 mod moves;
 mod notation;
@@ -38,5 +36,6 @@ pub use notation::*;
 pub use perft::PerftCache;
 pub use piece::{Color, Kind, Piece};
 pub use position::Position;
+pub use reedswitch_base::{cpu, dispatch, memory};
 pub use setup::{Setup, SetupError};
 pub use square::Square;

@@ -8,9 +8,11 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use reedswitch_base::Output;
+
 use crate::entry::MoveCode;
 use crate::error::Fault;
-use crate::files::{draft_beside, open_regular, read_at};
+use crate::files::{open_regular, read_at};
 
 const FORMAT: &str = "learning file";
 const MAGIC: &[u8; 12] = b"REEDLEARNING";
@@ -57,13 +59,9 @@ impl LessonFile {
         if path.try_exists()? {
             return Ok(false);
         }
-        let mut draft = draft_beside(path)?;
-        draft.write_all(&[&MAGIC[..], &VERSION.to_be_bytes()].concat())?;
-        draft.as_file().sync_all()?;
-        match draft.persist_noclobber(path) {
-            Err(lost_race) if lost_race.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-            outcome => Ok(outcome.map(|_| true)?),
-        }
+        let header = [&MAGIC[..], &VERSION.to_be_bytes()].concat();
+        let created = Output::new(path).and_then(|it| it.create(|file| file.write_all(&header)));
+        created.map_err(|error| error.cause)
     }
 
     pub(super) fn open(path: &Path) -> Result<Self, Fault> {

@@ -6,13 +6,12 @@ mod fen;
 mod pgn;
 mod read_move;
 mod san;
-mod text;
 
 pub use epd::{Epd, EpdError, EpdReader};
 pub use fen::FenError;
 pub use pgn::{GameResult, GameText, Pgn, PgnError, PgnReader};
 pub use read_move::MoveError;
-pub use text::{Line, LineError, MAX_LINE, TextError, TextLines};
+pub use reedswitch_base::text::{Line, LineError, MAX_LINE, TextError, TextLines};
 
 /// The start of some input, short and plain enough to quote in a one-line message.
 pub fn excerpt(text: &str) -> String {

@@ -50,11 +50,26 @@ impl<T: Zeroable> Table<T> {
     }
 }
 
-/// Linux grants more memory than it has and kills the process that uses it, so ask first.
+/// Linux grants more memory than it has, or than a container may use, and kills the process that
+/// touches it. So ask first.
+#[cfg(target_os = "linux")]
 fn available_megabytes() -> Option<usize> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let line = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    Some(line.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
+    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    // A group's `free_memory` leaves out the page cache, which the kernel gives back on demand.
+    let group = system.process(own)?.cgroup_limits();
+    let in_group = group.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    usize::try_from(system.available_memory().min(in_group) / MEGABYTE as u64).ok()
+}
+
+/// Other systems refuse the request itself.
+#[cfg(not(target_os = "linux"))]
+fn available_megabytes() -> Option<usize> {
+    None
 }
 
 impl<T> Table<T> {

@@ -5,7 +5,7 @@
 //! picks the copy that suits the processor. A call that is not inlined merely runs baseline code.
 //!
 //! ```
-//! use reedswitch_chess::{cpu::Isa, dispatch};
+//! use reedswitch_base::{cpu::Isa, dispatch};
 //!
 //! fn bits<I: Isa>(isa: I, word: u64) -> u32 {
 //!     isa.run(#[inline(always)] || word.count_ones())
