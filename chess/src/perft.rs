@@ -1,6 +1,6 @@
 //! Counting move paths, the standard test of a move generator.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::cpu::Isa;
 use crate::memory::{OutOfMemory, Table};
@@ -20,24 +20,40 @@ impl PerftCache {
         !self.0.is_empty()
     }
 
-    /// [`Position::perft`], sped up by this cache.
+    /// [`Position::perft`], sped up by this cache. A count beyond 64 bits gives `u64::MAX`.
     pub fn perft(&self, position: &Position, depth: u32) -> u64 {
+        self.perft_until(position, depth, &AtomicBool::new(false)).unwrap_or_default()
+    }
+
+    /// As [`perft`](Self::perft), but it gives up soon after `stop` is set.
+    pub fn perft_until(&self, position: &Position, depth: u32, stop: &AtomicBool) -> Option<u64> {
         const WORTH_STORING: u32 = 3;
-        if depth < WORTH_STORING || !self.remembers() {
-            return position.perft(depth);
+        /// Subtrees of this depth take milliseconds.
+        const UNINTERRUPTED: u32 = 4;
+        if depth < WORTH_STORING || (depth <= UNINTERRUPTED && !self.remembers()) {
+            return Some(position.perft(depth));
+        } else if stop.load(Relaxed) {
+            return None;
+        }
+        let count_below = || {
+            position.legal_moves().iter().try_fold(0, |total: u64, &mv| {
+                Some(total.saturating_add(self.perft_until(&position.play(mv), depth - 1, stop)?))
+            })
+        };
+        if !self.remembers() {
+            return count_below();
         }
         let key = position.key() ^ u64::from(depth).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         // Storing the key XOR the count exposes a slot that two threads wrote at once.
         let [check, count] = self.0.slot(key);
         let stored = count.load(Relaxed);
         if check.load(Relaxed) ^ stored == key {
-            return stored;
+            return Some(stored);
         }
-        let below = |&mv| self.perft(&position.play(mv), depth - 1);
-        let total = position.legal_moves().iter().map(below).fold(0, u64::saturating_add);
+        let total = count_below()?;
         check.store(key ^ total, Relaxed);
         count.store(total, Relaxed);
-        total
+        Some(total)
     }
 }
 

@@ -268,6 +268,26 @@ impl Position {
         !minors.several() || (self.kinds[Kind::Knight].is_empty() && one_colour)
     }
 
+    /// Whether a side could mate by some series of legal moves, going by the material. If not, the
+    /// other side's fallen flag is a draw (FIDE Laws, article 6.9).
+    #[doc(alias("timeout", "mating material"))]
+    pub fn can_mate(&self, color: Color) -> bool {
+        let (knights, bishops) = (self.kinds[Kind::Knight], self.kinds[Kind::Bishop]);
+        let men = self.side(color) & !self.kinds[Kind::King];
+        if (men & !(knights | bishops)).any() {
+            true
+        } else if (men & knights).any() {
+            // A lone knight needs a man to block the king's flight, and a queen would take it.
+            let blockers = self.side(!color) & !(self.kinds[Kind::King] | self.kinds[Kind::Queen]);
+            men.several() || blockers.any()
+        } else {
+            // A rook or a queen that blocked the flight could also parry a bishop's check.
+            let both_colours =
+                (bishops & Bitboard::DARK).any() && (bishops & !Bitboard::DARK).any();
+            men.any() && (both_colours || (knights | self.kinds[Kind::Pawn]).any())
+        }
+    }
+
     /// The position after a move, which must be legal here.
     #[inline(always)]
     pub fn play(&self, mv: Move) -> Self {

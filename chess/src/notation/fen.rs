@@ -95,11 +95,29 @@ fn read_counter(text: Option<&str>, expected: &'static str) -> Result<u32, FenEr
     }
 }
 
-fn read(fen: &str, chess960: bool) -> Result<Position, FenError> {
+pub(super) const QUOTES: [char; 8] = ['"', '\'', '`', '“', '”', '„', '‘', '’'];
+
+/// What follows a label such as `FEN:` or `[FEN`, or else all of the text.
+pub(super) fn without_label(text: &str) -> &str {
+    let text = text.trim_start();
+    match text.trim_start_matches(['[', ' ']).split_at_checked(3) {
+        Some((label, rest)) if label.eq_ignore_ascii_case("fen") => {
+            rest.trim_start_matches([' ', '\t', ':', '='])
+        }
+        _ => text,
+    }
+}
+
+/// The fields of a FEN, which may have been pasted with its quotation marks or its PGN tag.
+fn fields(fen: &str) -> impl Iterator<Item = &str> {
+    let is_wrapping = |c: char| c.is_whitespace() || QUOTES.contains(&c) || "];,".contains(c);
+    let fen = without_label(fen.trim_matches(is_wrapping)).trim_matches(is_wrapping);
     // Word processors turn a lone hyphen into a dash.
-    let mut fields = fen
-        .split_whitespace()
-        .map(|field| if matches!(field, "–" | "—" | "−") { "-" } else { field });
+    fen.split_whitespace().map(|field| if matches!(field, "–" | "—" | "−") { "-" } else { field })
+}
+
+fn read(fen: &str, chess960: bool) -> Result<Position, FenError> {
+    let mut fields = fields(fen);
     let board = read_board(fields.next().ok_or(FenError::Empty)?)?;
     let turn = match fields.next().ok_or(FenError::NoTurn)? {
         "w" | "W" => Color::White,
@@ -124,7 +142,7 @@ fn read(fen: &str, chess960: bool) -> Result<Position, FenError> {
 impl Position {
     /// Reads a FEN. All after the side to move may be missing, and rights that the board
     /// contradicts are dropped. Chess960 rights are recognised by their file letters, and as `KQkq`
-    /// in a start position.
+    /// in a start position. It may stand in quotation marks, or in a PGN tag.
     pub fn from_fen(fen: &str) -> Result<Self, FenError> {
         let x_fen = read(fen, true)?;
         if x_fen.is_shuffled_start() { Ok(x_fen) } else { read(fen, false) }
@@ -133,6 +151,44 @@ impl Position {
     /// Reads a FEN of a game known to be Chess960, where `KQkq` always name the outermost rooks.
     pub fn from_fen_960(fen: &str) -> Result<Self, FenError> {
         read(fen, true)
+    }
+
+    /// Reads a FEN as [`from_fen_960`](Self::from_fen_960) or [`from_fen`](Self::from_fen) does,
+    /// with a warning for the user if castling rights were dropped.
+    ///
+    /// ```
+    /// use reedswitch_chess::Position;
+    ///
+    /// let (_, warning) = Position::read_fen("4k2r/8/8/8/8/8/8/R3K3 w KQkq -", false)?;
+    /// assert_eq!(warning.unwrap(), "the board contradicts the castling rights Kq: dropped");
+    /// # Ok::<(), reedswitch_chess::FenError>(())
+    /// ```
+    pub fn read_fen(fen: &str, chess960: bool) -> Result<(Self, Option<String>), FenError> {
+        let position = if chess960 { Self::from_fen_960(fen) } else { Self::from_fen(fen) }?;
+        let is_dropped = |letter: &char| {
+            let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+            let rooks = Wing::ALL.map(|wing| position.castling_rook(color, wing));
+            match letter.to_ascii_lowercase() {
+                '-' => false,
+                'k' => rooks[Wing::King].is_none(),
+                'q' => rooks[Wing::Queen].is_none(),
+                file => !rooks.iter().flatten().any(|rook| rook.file_letter() == file),
+            }
+        };
+        let claimed = fields(fen).nth(2).unwrap_or_default();
+        let dropped: String = claimed.chars().filter(is_dropped).collect();
+        let warning =
+            format!("the board contradicts the castling rights {}: dropped", excerpt(&dropped));
+        Ok((position, (!dropped.is_empty()).then_some(warning)))
+    }
+
+    /// Whether both sides may castle both ways from the same files, with most men still there. A
+    /// FEN of standard chess with rights left over hardly looks so.
+    pub(super) fn is_shuffled_opening(&self) -> bool {
+        const FEWEST_MEN: u32 = 24;
+        let files = |color| Wing::ALL.map(|wing| self.castling_rook(color, wing).map(Square::file));
+        let [white, black] = Color::ALL.map(|color| (self.king(color).file(), files(color)));
+        white == black && !white.1.contains(&None) && self.occupied().0.count_ones() >= FEWEST_MEN
     }
 
     /// Whether all 32 men stand on the two ranks nearest their owners, as before the first move.

@@ -3,13 +3,16 @@
 mod diagram;
 mod epd;
 mod fen;
+mod foreign;
 mod pgn;
 mod read_move;
 mod san;
 
 pub use epd::{Epd, EpdError, EpdReader};
 pub use fen::FenError;
-pub use pgn::{GameResult, GameText, Pgn, PgnError, PgnReader};
+pub use pgn::{
+    GameResult, GameText, GameTree, GameTrees, Node, NodeId, PGN, Pgn, PgnError, PgnReader, is_pgn,
+};
 pub use read_move::MoveError;
 pub use reedswitch_base::text::{Line, LineError, MAX_LINE, TextError, TextLines};
 

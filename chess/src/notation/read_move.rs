@@ -4,6 +4,7 @@ use arrayvec::ArrayString;
 use thiserror::Error;
 
 use super::excerpt;
+use super::foreign::explain_letter;
 use crate::{Bitboard, Color, Kind, Move, MoveList, Position, Square, Wing, attacks};
 
 /// Why a text is not a move in a position.
@@ -17,6 +18,8 @@ pub enum MoveError {
     Illegal { text: String, reason: String },
     #[error("{text} is ambiguous: it could be {}", candidates.join(" or "))]
     Ambiguous { text: String, candidates: Vec<String> },
+    #[error("'{text}' is not a move in English notation: {letter} is {meaning}; use K, Q, R, B, N")]
+    ForeignPiece { text: String, letter: char, meaning: &'static str },
 }
 
 /// What a text says about a move other than castling.
@@ -28,13 +31,18 @@ struct Pattern {
     promotion: Option<Kind>,
 }
 
+/// A move's text, and the signs for check and of judgement that follow it.
+pub(super) fn split_signs(text: &str) -> (&str, &str) {
+    let is_sign = |c: char| !c.is_alphanumeric() && !matches!(c, '♔'..='♟' | ')' | '.');
+    text.split_at(text.trim_end_matches(is_sign).len())
+}
+
 /// The letters and digits that identify the move: no signs, and figurines turned into letters.
 fn essence(text: &str) -> Option<ArrayString<8>> {
-    let is_sign = |c| "+#!?".contains(c) || char::is_whitespace(c);
-    let text = text.trim().trim_end_matches(is_sign);
+    let text = split_signs(text.trim_start()).0;
     let text = text.strip_suffix("e.p.").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
     let mut letters = ArrayString::new();
-    for c in text.trim_end_matches(is_sign).chars() {
+    for c in split_signs(text).0.chars() {
         let letter = match c {
             'x' | 'X' | '×' | ':' | '-' | '‑' | '–' | '—' | '=' | '/' | '(' | ')' => {
                 continue;
@@ -141,7 +149,8 @@ impl Position {
 
     /// The legal move that a person means: SAN in either case or with figurines, or coordinates,
     /// such as `Nf3`, `e2e4`, `B1-C3`, `E4:D5+`, `0-0` or `a7-a8=N`. A pawn becomes a queen unless
-    /// another piece is named. Capture and check signs are not checked.
+    /// another piece is named. Capture and check signs are not checked. Another language's piece
+    /// letter is refused.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         self.read_move(text, false)
     }
@@ -154,6 +163,10 @@ impl Position {
         if let Some(wing) = Wing::ALL.into_iter().find(|&wing| *letters == *["OO", "OOO"][wing]) {
             let castling = legal.into_iter().find(|mv| mv.castling() == Some(wing));
             return castling.ok_or_else(|| illegal(self.why_not_castle(wing)));
+        }
+
+        if let Some(doubt) = self.doubt_first_letter(text, &letters).filter(|_| !is_coordinates) {
+            return Err(doubt);
         }
 
         // The case of a leading b decides between bishop and file, if the text has both cases.
@@ -174,7 +187,10 @@ impl Position {
                 }
             }
         }
-        let pattern = patterns.next().ok_or_else(unreadable)?;
+        let is_move = |letters: &str| Pattern::read(letters, false).is_some();
+        let pattern = patterns
+            .next()
+            .ok_or_else(|| explain_letter(text, &letters, is_move).unwrap_or_else(unreadable))?;
         let (king, to) = (self.king(self.turn()), pattern.to);
         let is_leap =
             pattern.from == king.bit() && to.rank() == king.rank() && to.distance(king) == 2;

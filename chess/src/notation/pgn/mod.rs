@@ -1,24 +1,50 @@
 //! Portable game notation. Reading has two steps: `split` cuts a stream into games and keeps the
 //! words of each main line, and `replay`, which may run on other threads, turns those into moves.
+//! For a `tree`, the first step keeps the notes and variations as well.
 //!
 //! The tokens are our own because a reader that skips what it does not know, such as a figurine or
 //! a coordinate move, goes on to misread the game.
 
+mod glyph;
 mod quick_san;
 mod replay;
 mod split;
+mod tags;
+mod text;
 mod token;
-mod write;
+mod tree;
 
 use std::fmt;
 
+use reedswitch_base::FileKind;
 use thiserror::Error;
 
-pub use replay::GameText;
 pub use split::PgnReader;
+pub use text::GameText;
+pub use tree::{GameTree, GameTrees, Node, NodeId};
 
-use super::{FenError, MoveError, TextError};
+use super::{FenError, MoveError, TextError, TextLines};
 use crate::{Color, Game};
+
+/// A file of games, with tags or without, for a command that is about to replace it.
+pub const PGN: FileKind = FileKind::new("a PGN file", |start| {
+    is_pgn(start) || PgnReader::new(start).next().is_some_and(|game| game.is_ok())
+});
+
+/// Whether the start of a file holds a line that begins with a PGN tag.
+pub fn is_pgn(start: &[u8]) -> bool {
+    let mut lines = TextLines::new(start);
+    while let Some(Ok(line)) = lines.next_line() {
+        if is_tag_line(line.text) {
+            return true;
+        }
+    }
+    false
+}
+
+pub(super) fn is_tag_line(line: &str) -> bool {
+    line.trim_start().starts_with('[') && line.contains(['"', '“'])
+}
 
 /// Why a game was refused.
 #[derive(Debug, Error)]
@@ -43,6 +69,10 @@ pub enum PgnError {
     TooDeep,
     #[error("the game is longer than the rules allow")]
     TooLong,
+    #[error("the game has over {} MiB of notes", text::MAX_NOTES >> 20)]
+    TooManyNotes,
+    #[error("no game was found")]
+    NoGame,
 }
 
 impl PgnError {
@@ -74,7 +104,8 @@ impl fmt::Display for GameResult {
     }
 }
 
-/// The tags and main line of a game. It displays in PGN's export format.
+/// The tags and main line of a game. It displays in PGN's export format. A [`GameTree`] keeps the
+/// notes too.
 ///
 /// ```
 /// use reedswitch_chess::{Pgn, PgnReader};
@@ -109,13 +140,20 @@ impl Pgn {
 
     /// The value of a tag, whose name matches in either case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        let found = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, value)| value.as_str())
+        tags::get(&self.tags, name)
     }
 
     /// Adds or replaces a tag.
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
-        self.tags.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+        tags::remove(&mut self.tags, name);
         self.tags.push((name.to_owned(), value.into()));
+    }
+}
+
+impl fmt::Display for Pgn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut tree = GameTree::from(self);
+        tree.set_tag("Result", self.result.to_string());
+        tree.fmt(f)
     }
 }

@@ -13,12 +13,16 @@ pub(super) enum Token<'a> {
     },
     /// What can only be meant as a move, legal or not.
     Word(&'a str),
+    /// A judgement that stands by itself, such as `$14`, `+-` or `!?`.
+    Signs(&'a str),
     /// `1.` at the start of a line.
     FirstMoveNumber,
     Result(GameResult),
     OpenVariation,
     CloseVariation,
     Comment(&'a str),
+    /// A comment that takes the rest of the line.
+    LineComment(&'a str),
     /// A comment that goes on past the end of the line.
     OpenComment(&'a str),
 }
@@ -33,7 +37,7 @@ const DELIMITERS: [bool; 256] = {
     table
 };
 
-/// Passes over move numbers and annotations.
+/// Passes over move numbers.
 pub(super) struct Tokens<'a> {
     rest: &'a str,
     is_first_word: bool,
@@ -42,6 +46,11 @@ pub(super) struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub(super) fn new(line: &'a str) -> Self {
         Self { rest: if line.starts_with('%') { "" } else { line }, is_first_word: true }
+    }
+
+    /// What is still unread of the line.
+    pub(super) fn rest(&self) -> &'a str {
+        self.rest
     }
 
     #[inline]
@@ -72,20 +81,27 @@ impl<'a> Tokens<'a> {
         self.is_first_word = false;
         let first = word.as_bytes()[0];
         if first.is_ascii_alphabetic() {
-            return (!matches!(word, "e.p." | "ep" | "N" | "e.p.+")).then_some(Token::Word(word));
+            return match word {
+                "e.p." | "ep" | "e.p.+" => None,
+                "N" => Some(Token::Signs(word)),
+                _ => Some(Token::Word(word)),
+            };
         }
         let unnumbered = &word[count_digits(word.as_bytes())..];
-        if first == b'0' || !unnumbered.starts_with('.') {
+        let is_numbered = unnumbered.starts_with(['.', '…']) || word == "0";
+        if first == b'0' || !is_numbered {
             if let Some(result) = read_result(word) {
                 return Some(Token::Result(result));
-            } else if first == b'0' {
+            } else if first == b'0' && !is_numbered {
                 return Some(Token::Word(word));
             }
         }
         let after = unnumbered.trim_start_matches(['.', '…']);
-        // Signs alone, such as `+-` or `!?`, are a judgement.
-        let is_move = after == "--" || after.bytes().any(|byte| byte.is_ascii_alphanumeric());
-        is_move.then_some(Token::Word(after))
+        if after.bytes().any(|byte| byte.is_ascii_alphanumeric()) || is_null_move(after) {
+            Some(Token::Word(after))
+        } else {
+            (!after.is_empty()).then_some(Token::Signs(after))
+        }
     }
 
     /// Reads what follows `[`. Writers often fail to escape quotation marks and backslashes, so a
@@ -95,6 +111,8 @@ impl<'a> Tokens<'a> {
         let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
         let (name, text) = text.split_at(text.bytes().take_while(is_name).count());
         let text = text.trim_ascii_start();
+        // A title may hold a word in brackets.
+        let has_value = !text.starts_with(']');
         let (value, rest) = text.strip_prefix('"').and_then(split_quoted).unwrap_or_else(|| {
             // A broken value takes the rest of its line, so that no line is searched twice.
             let closed =
@@ -103,7 +121,7 @@ impl<'a> Tokens<'a> {
             (value.trim().trim_matches(['"', '“', '”']), rest)
         });
         self.rest = rest;
-        let is_tag = name.starts_with(|c: char| c.is_ascii_alphabetic());
+        let is_tag = has_value && name.starts_with(|c: char| c.is_ascii_alphabetic());
         is_tag.then(|| Token::Tag { name, value: unescape(value) })
     }
 }
@@ -115,8 +133,12 @@ impl<'a> Iterator for Tokens<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
             let (token, length) = match self.rest.as_bytes() {
-                [] | [b';', ..] | [b'/', b'/', ..] => return None,
-                [b'#', ..] if self.is_first_word => return None,
+                [] => return None,
+                [b';', ..] => (Some(Token::LineComment(&self.rest[1..])), self.rest.len()),
+                [b'/', b'/', ..] => (Some(Token::LineComment(&self.rest[2..])), self.rest.len()),
+                [b'#', ..] if self.is_first_word => {
+                    (Some(Token::LineComment(&self.rest[1..])), self.rest.len())
+                }
                 [b'{', ..] => match self.rest.find('}') {
                     Some(end) => (Some(Token::Comment(&self.rest[1..end])), end + 1),
                     None => (Some(Token::OpenComment(&self.rest[1..])), self.rest.len()),
@@ -125,7 +147,10 @@ impl<'a> Iterator for Tokens<'a> {
                 [b')', ..] => (Some(Token::CloseVariation), 1),
                 [b'*', ..] => (Some(Token::Result(GameResult::Unknown)), 1),
                 [b'[', ..] => (self.tag(), 0),
-                [b'$', rest @ ..] => (None, 1 + count_digits(rest)),
+                [b'$', rest @ ..] => {
+                    let length = 1 + count_digits(rest);
+                    (Some(Token::Signs(&self.rest[..length])), length)
+                }
                 &[byte, ..] if DELIMITERS[usize::from(byte)] => (None, 1),
                 [b'1', b'.', rest @ ..] if self.is_first_word && !rest.starts_with(b".") => {
                     self.is_first_word = false;
@@ -150,11 +175,27 @@ fn count_digits(bytes: &[u8]) -> usize {
     bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
+pub(super) fn is_null_move(word: &str) -> bool {
+    matches!(
+        word.trim_end_matches(['!', '?']),
+        "--" | "<>" | "Z0" | "z0" | "0000" | "@@@@" | "null"
+    )
+}
+
 pub(super) fn read_result(word: &str) -> Option<GameResult> {
-    match word.split_once(['-', '‑', '–', '—', ':']).unwrap_or((word, word)) {
-        ("1", "0") => Some(GameResult::Win(Color::White)),
-        ("0", "1") => Some(GameResult::Win(Color::Black)),
-        ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") => Some(GameResult::Draw),
+    let half_points = |score| match score {
+        "0" => Some(0),
+        "1/2" | "½" | "0.5" => Some(1),
+        "1" => Some(2),
+        _ => None,
+    };
+    let (white, black) = word.split_once(['-', '‑', '–', '—', '−', ':']).unwrap_or((word, word));
+    match (half_points(white)?, half_points(black)?) {
+        (2, 0) => Some(GameResult::Win(Color::White)),
+        (0, 2) => Some(GameResult::Win(Color::Black)),
+        (1, 1) => Some(GameResult::Draw),
+        // An arbiter's penalty, for which PGN has no value.
+        (1, 0) | (0, 1) => Some(GameResult::Unknown),
         _ => None,
     }
 }

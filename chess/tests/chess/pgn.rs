@@ -32,11 +32,31 @@ fn games_are_told_apart_without_tags_results_or_blank_lines() {
 }
 
 #[test]
+fn what_arbiters_and_annotators_write_is_read_as_meant() {
+    let from_zero = format!("[FEN \"{} 0 0\"]\n\n0. e4 e5 1. Nf3 Nc6 *", Position::default().epd());
+    for (text, game) in [
+        ("[Result \"0-0\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 0-0", "1.e4 e5 2.Nf3 Nc6 3.Bc4 Bc5 *"),
+        ("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. 0-0", "1.e4 e5 2.Nf3 Nc6 3.Bc4 Bc5 4.O-O *"),
+        ("1. e4 e5 2. Nf3 f6?± 3. Nxe5+- *", "1.e4 e5 2.Nf3 f6 3.Nxe5 *"),
+        (&from_zero, "1.e4 e5 2.Nf3 Nc6 *"),
+        ("1. d4 d5 2. c4 <> 3. Nc3 *", "1.d4 d5 2.c4 -- 3.Nc3 *"),
+        ("Team B1 games\n\n[White \"A\"]\n\n1. c4 e5 *", "1.c4 e5 *"),
+        ("Round 3 (board A1), 1.e4 games\n[White \"A\"]\n1. c4 e5 *", "1.c4 e5 *"),
+    ] {
+        assert_eq!(read(text), [game], "{text}");
+    }
+}
+
+#[test]
 fn a_bad_game_is_explained_and_the_next_is_read() {
     let (deep, wide, long) = ("(".repeat(1001), "e4 ".repeat(400_000), "Nf3\n".repeat(400_000));
     for (bad, message) in [
         ("1. e4\ne5 2. Ke3 *", "line 2: Ke3 is illegal: no king of White's can go to e3"),
-        ("1. e4 Sf6 *", "line 1: 'Sf6' is not a move"),
+        (
+            "1. e4 Sf6 *",
+            "line 1: 'Sf6' is not a move in English notation: S is a knight in German; use K, Q, R, B, N",
+        ),
+        ("1. e4 Zf6 *", "line 1: 'Zf6' is not a move"),
         ("1. e4 f5 2. Qh5+ -- *", "line 1: -- is illegal: a side in check cannot pass"),
         ("1. e4 {never\nclosed *", "line 1: a comment is not closed"),
         ("1. e4 (1. d4 *", "line 1: a variation is not closed"),
@@ -84,6 +104,8 @@ fn random_game(start: Position, choices: &[usize]) -> Game {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded(256))]
+
     #[test]
     fn what_is_written_is_read_back(
         number in prop_oneof![Just(518), 0..960_usize],

@@ -1,6 +1,6 @@
 //! FEN, move notation and the ends of a game, case by case.
 
-use reedswitch_chess::{Game, Outcome, Position};
+use reedswitch_chess::{Color, Game, MoveError, Outcome, Position};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -27,6 +27,9 @@ fn well_known_perft_counts() {
 fn sloppy_fens_are_read_as_meant() {
     for (written, meant) in [
         ("4k3/8/8/8/8/8/8/4K2R w – –", "4k3/8/8/8/8/8/8/4K2R w - - 0 1"),
+        ("\"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
+        ("[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"]", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
+        ("FEN: “4k3/8/8/8/8/8/8/4K2R w K”", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
         ("4k3/8/8/8/8/8/8/4K2R w K", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
         (" 4k3/8/8/8/8/8/8/4K2R\tB  KQkq - 7 0 ", "4k3/8/8/8/8/8/8/4K2R b K - 7 1"),
         ("4k3/8/8/8/8/8/8/R2K3R w KQ - 0 1", "4k3/8/8/8/8/8/8/R2K3R w - - 0 1"),
@@ -140,5 +143,38 @@ fn games_end_by_every_rule() {
         ),
     ] {
         assert_eq!(game(fen, moves).outcome(), outcome, "{fen} {moves}");
+    }
+}
+
+#[test]
+fn a_foreign_piece_letter_never_passes_for_a_file() {
+    let (open, promotion) = (*game(START, "e4 d5 Nc3 e6").position(), "4k3/P7/8/8/8/8/8/4K3 w");
+    for (position, texts) in [
+        (position(START), "Cc3 cc3 Cf3 Sf3 Pf3"),
+        (open, "Dg4 Df3 Fc4 Lb5+ Ac4 Tb1 Cxd5 Cge2 C1e2"),
+        (position(promotion), "a8=D"),
+    ] {
+        for text in texts.split(' ') {
+            let read = position.parse_move(text);
+            assert!(matches!(read, Err(MoveError::ForeignPiece { .. })), "{text}: {read:?}");
+        }
+    }
+    for (text, san) in [("Exd5", "exd5"), ("C3d5", "Nxd5"), ("D1-G4", "Qg4"), ("F4", "f4")] {
+        assert_eq!(open.san(open.parse_move(text).unwrap()), san);
+    }
+}
+
+#[test]
+fn who_can_mate_depends_on_both_sides_men() {
+    for (fen, white, black) in [
+        ("8/8/4k3/8/2n5/8/7Q/6K1 w", true, false),
+        ("8/8/4k3/8/2n5/8/7R/6K1 w", true, true),
+        ("8/8/4k3/8/2b5/8/7R/6K1 w", true, false),
+        ("8/8/4k3/8/2b5/8/7P/6K1 w", true, true),
+        ("8/8/4k3/8/2b5/8/7B/6K1 w", true, true),
+        ("8/8/4k3/8/2b5/8/6B1/6K1 w", false, false),
+        ("8/8/4k3/8/8/8/6NN/6K1 w", true, false),
+    ] {
+        assert_eq!(Color::ALL.map(|color| position(fen).can_mate(color)), [white, black], "{fen}");
     }
 }

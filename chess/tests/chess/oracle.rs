@@ -1,7 +1,6 @@
 //! The move generator against an independent one, over seeded random games.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use reedswitch_chess::{Move, MoveSet, Position};
 
 fn sorted(mut moves: Vec<String>) -> Vec<String> {
@@ -34,12 +33,7 @@ fn choices(plies: usize) -> impl Strategy<Value = Vec<usize>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150,
-        rng_seed: RngSeed::Fixed(1983),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(150))]
 
     #[test]
     fn moves_checks_and_pins_agree(start in starts(), choices in choices(250)) {
