@@ -10,7 +10,7 @@ mod suite;
 pub use against::compare;
 pub use openings::{Genfens, random_opening};
 pub use perft::Perft;
-pub use signature::bench;
+pub use signature::{Bench, bench};
 pub use suite::{Attempt, Problem, Totals};
 
 /// Takes one line of a report.

@@ -10,8 +10,8 @@ use crate::{BenchError, Print, per_second};
 
 /// Deeper than any count could finish, and shallow enough for any stack.
 const MAX_DEPTH: u32 = 64;
-/// Subtrees of this depth take well under a second, and are counted without a look at `stop`.
-const UNINTERRUPTED_DEPTH: u32 = 5;
+/// Subtrees of this depth are too small to be worth sharing among threads.
+const UNSHARED_DEPTH: u32 = 5;
 
 /// How to count.
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +52,11 @@ impl Perft {
             let paths =
                 pool.install(|| count(&cache, &position.play(mv), self.depth - 1, true, stop));
             let paths = paths.ok_or_else(|| BenchError("perft was stopped".to_owned()))?;
-            print(&format!("{}: {paths}", mv.uci(chess960)));
             total = total.saturating_add(paths);
+            if total == u64::MAX {
+                return Err(BenchError("the count does not fit in 64 bits".to_owned()));
+            }
+            print(&format!("{}: {paths}", mv.uci(chess960)));
         }
         let time = started.elapsed();
         print("");
@@ -78,8 +81,8 @@ fn count(
         return None;
     }
     // A cached count must stay in one piece, or the top of the tree would miss its transpositions.
-    if depth == 0 || (!is_top && (depth <= UNINTERRUPTED_DEPTH || cache.remembers())) {
-        return Some(cache.perft(position, depth));
+    if depth == 0 || (!is_top && (depth <= UNSHARED_DEPTH || cache.remembers())) {
+        return cache.perft_until(position, depth, stop);
     }
     let below = |&mv| count(cache, &position.play(mv), depth - 1, false, stop);
     position.legal_moves().par_iter().map(below).try_reduce(|| 0, |a, b| Some(a.saturating_add(b)))
