@@ -1,0 +1,22 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default [
+  { ignores: ["target/", "dist/", "fuzz/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Users' text must stay text." })),
+      ],
+    },
+  },
+  { files: ["web/tests/**"], languageOptions: { globals: globals.node } },
+];
