@@ -4,7 +4,7 @@ use anyhow::Context;
 use clap::ValueEnum;
 use reedswitch_chess::{Color, Position};
 use reedswitch_engine::{Engine, Setting};
-use reedswitch_protocol::{LevelChoice, Sides, Start};
+use reedswitch_terminal::{LevelChoice, Sides, Start};
 
 /// Plays a game against you in the terminal
 #[derive(clap::Args)]
@@ -35,9 +35,12 @@ enum Person {
 
 pub(crate) fn run(args: Args, options: &[Setting]) -> anyhow::Result<()> {
     let engine = Engine::new(options)?;
-    let read_fen =
-        if engine.options().chess960() { Position::from_fen_960 } else { Position::from_fen };
-    let position = args.fen.as_deref().map(read_fen).transpose().context("bad FEN")?;
+    let read_fen = |fen| Position::read_fen(fen, engine.options().chess960());
+    let (position, warning) =
+        args.fen.as_deref().map(read_fen).transpose().context("bad FEN")?.unzip();
+    if let Some(warning) = warning.flatten() {
+        log::warn!("{warning}");
+    }
     let computer = args.color.map(|person| match person {
         Person::White => Sides::One(Color::Black),
         Person::Black => Sides::One(Color::White),
@@ -45,5 +48,5 @@ pub(crate) fn run(args: Args, options: &[Setting]) -> anyhow::Result<()> {
         Person::None => Sides::Both,
     });
     let start = Start { level: args.level, computer, position, resume: args.resume };
-    Ok(reedswitch_protocol::play(engine, &start)?)
+    Ok(reedswitch_terminal::play(engine, &start)?)
 }

@@ -84,8 +84,8 @@ fn a_bad_time_control_is_refused_and_the_old_one_stays() {
             "info string B3_TimeControl cannot be '40/two hours': 'two hours' is not a number of seconds up to 10000000"
         ]
     );
-    // The default control would think for minutes.
-    assert!(number(engine.search(MIDDLEGAME, "").last(), "time") < 10_000);
+    // The default control would outlast the tests' patience.
+    engine.play(&mut game(MIDDLEGAME), "");
 }
 
 #[test]

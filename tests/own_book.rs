@@ -42,6 +42,22 @@ fn the_book_is_left_out_when_off_too_deep_or_analysing() {
 }
 
 #[test]
+fn the_book_neither_repeats_nor_allows_a_repetition_unless_a_draw_is_wanted() {
+    let zaitsev = "startpos moves e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5a4 g8f6 e1g1 f8e7 f1e1 b7b5 a4b3 \
+                   d7d6 c2c3 e8g8 h2h3 c8b7 d2d4 f8e8 f3g5 e8f8 g5f3 f8e8 f3g5 e8f8";
+    let mut engine = Uci::with(&["OwnBook=true", "BookPractice=true"]);
+    for (position, draw) in [(format!("{zaitsev} g5f3"), "f8e8"), (zaitsev.to_owned(), "g5f3")] {
+        for (desirability, is_wanted) in [(1, false), (5, false), (9, true)] {
+            engine.set(&format!("DrawDesirability={desirability}"));
+            let searches = [(); 30].map(|()| engine.search(&position, "depth 3"));
+            let draws = || searches.iter().filter(|search| search.best() == draw);
+            assert_eq!(draws().any(is_book_move), is_wanted, "{draw} at {desirability}");
+            assert!(desirability > 1 || draws().count() == 0);
+        }
+    }
+}
+
+#[test]
 fn the_users_lines_come_before_a_polyglot_file_and_that_replaces_the_built_in_book() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name).display().to_string();

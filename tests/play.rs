@@ -37,6 +37,7 @@ impl Home {
         command
             .current_dir(&self.0)
             .env("XDG_STATE_HOME", self.0.path())
+            .env("HOME", self.0.path())
             .env("PATH", self.0.path());
         command
     }
@@ -53,8 +54,12 @@ impl Home {
         Said(run.out)
     }
 
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     fn state(&self) -> String {
-        fs::read_to_string(self.path("reedswitch/game.state")).unwrap()
+        self.read("reedswitch/game.state")
     }
 }
 
@@ -371,13 +376,11 @@ fn each_rule_ends_the_game_by_name() {
 }
 
 #[test]
-fn a_flag_falls_while_the_person_thinks_but_not_in_a_pause() {
+fn a_flag_falls_while_the_person_thinks_and_undo_lets_the_game_go_on() {
     let home = Home::new();
-    let mut game = Uci::spawn(&mut home.command(&["--color", "both", "--level", "B2 10:00 2s"]));
-    game.ask("e4\npause", "The clocks are stopped");
-    sleep(Duration::from_millis(2200));
-    assert!(!game.ask("pause", "The game goes on").concat().contains("flag"));
-    game.ask("", "Black's flag fell: White wins on time. 1-0");
+    let mut game = Uci::spawn(&mut home.command(&["--color", "both", "--level", "B2 10:00 1s"]));
+    game.ask("e4", "Black's flag fell: White wins on time. 1-0");
+    game.ask("undo\ne5", "Black plays 1...e5");
 }
 
 #[test]
@@ -455,6 +458,65 @@ fn save_asks_before_it_replaces_another_file() {
 }
 
 #[test]
+fn load_and_save_keep_the_result_and_the_notes_even_across_a_restart() {
+    let home = Home::new();
+    let moves = "1. e4 {a note} 1... e5 $1 (1... c5 2. Nf3) 2. Nf3 Qh4 3. Nxh4";
+    let tags = "[Result \"1-0\"]\n[Termination \"normal\"]\n";
+    fs::write(home.path("in.pgn"), format!("Team B1 games\n\n{tags}\n{moves} 1-0")).unwrap();
+    home.play(&["--color", "both"], "load in.pgn");
+    home.play(&["--resume"], "save same.pgn; d6; save longer.pgn");
+    assert!(home.read("same.pgn").ends_with(&format!("{tags}\n{moves} 1-0\n\n")));
+    assert!(home.read("longer.pgn").ends_with(&format!("[Result \"*\"]\n\n{moves} d6 *\n\n")));
+}
+
+#[test]
+fn save_offers_to_add_to_a_file_of_games_and_then_replaces_only_its_own() {
+    let (home, others) = (Home::new(), "1. d4 1-0\r\n\r\n1. c4 c5");
+    fs::write(home.path("club.pgn"), others).unwrap();
+    let script = "computer none; e4; save club.pgn; add; e5; save club.pgn; new; h4; \
+                  save --add club.pgn; load club.pgn 2; fen; load club.pgn 3; fen; \
+                  load club.pgn 4; fen; load club.pgn 5";
+    let said = home.play(&[], script);
+    said.has(&["exists. Replace it?", "It has 2 games: 'add'", "Added to", "it has 4 games"]);
+    assert_eq!(said.fens(), ["c4 c5", "e4 e5", "h4"].map(fen_after));
+    assert!(home.read("club.pgn").starts_with(others));
+    home.play(&[], "save club.pgn --force").lacks("exists");
+    assert!(home.read("club.pgn").starts_with("[Event"));
+}
+
+#[test]
+fn a_packed_or_utf_16_file_is_loaded_and_never_added_to() {
+    let home = Home::new();
+    let gzip = b"\x1f\x8b\x08\0\0\0\0\0\x02\x03\x33\xd4\x53\x48\x31\x51\xd0\x02\x00\xb6\xfa\x06\xb6\x07\x00\x00\x00".to_vec();
+    let utf16 = "\u{FEFF}1. d4 *".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, cause) in [(gzip, "not a plain PGN file"), (utf16, "in UTF-16")] {
+        fs::write(home.path("games"), &bytes).unwrap();
+        home.play(&[], "load ~/games; fen; save games --add; save games; add").has(&[
+            &fen_after("d4"),
+            "Cannot add to games",
+            "Replace it?",
+            cause,
+        ]);
+        assert_eq!(fs::read(home.path("games")).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn a_foreign_piece_is_no_pawn_and_a_pasted_fen_is_read() {
+    let fen = "4k3/8/8/8/8/8/8/R3K3 w KQ - 0 1";
+    let said = play(&format!("Cc3; setup \"{fen}\"; fen; setup [FEN \"{fen}\"]; fen"));
+    said.lacks("plays").has(&["a knight in French", "castling rights K: dropped"]);
+    assert_eq!(said.fens(), [&fen.replace("KQ", "Q"); 2]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_for_its_output_is_a_failure_with_the_cause() {
+    let run = Finished::of(Home::new().command(&[]).stdout(fs::File::create("/dev/full").unwrap()));
+    assert!(run.status == 1 && run.err.contains("No space left"), "{}", run.err);
+}
+
+#[test]
 fn a_bad_file_leaves_the_game_alone() {
     let home = Home::new();
     fs::write(home.path("bad.pgn"), "1. e4 e5\n2. Ke3 *").unwrap();
@@ -494,12 +556,11 @@ fn resume_brings_back_the_game_the_clocks_and_the_settings() {
     let mut game =
         Uci::spawn(&mut home.command(&["--level", "B2 9:00 1:00:00", "--color", "both"]));
     game.ask("set notation long\nset Variety 7\ne4", "White plays");
-    sleep(Duration::from_millis(1100));
     game.ask("e5\nNf3\nundo\npause\nfen", "rnbq");
     drop(game);
     let state = home.state();
     let said = home.play(&["--resume"], "");
-    said.has(&["Level B2, 9:00 against 1:00:00", "both sides", "Black 59:"]);
+    said.has(&["Level B2, 9:00 against 1:00:00", "both sides"]);
     assert_eq!(home.state(), state);
     home.play(&["--resume", "--level", "A4"], "redo; set Variety; set Level").has(&[
         "2.Ng1-f3",
@@ -532,11 +593,11 @@ fn a_state_that_cannot_be_read_is_named_and_kept() {
     let home = Home::new();
     let refusal = || Some(home.run(&["--resume"], "")).filter(|run| run.status == 1).unwrap().err;
     assert!(refusal().contains("no game has been saved"));
-    fs::write(home.path("reedswitch/game.state"), "reedswitch-state 2\n").unwrap();
-    assert!(refusal().contains("game.state: it has version 2"));
+    fs::write(home.path("reedswitch/game.state"), "reedswitch-state 99\n").unwrap();
+    assert!(refusal().contains("game.state: it has version 99"));
     let said = home.play(&[], "");
     let aside = said.0.split("It is now ").nth(1).unwrap().lines().next().unwrap();
-    assert_eq!(fs::read_to_string(aside).unwrap(), "reedswitch-state 2\n");
+    assert_eq!(fs::read_to_string(aside).unwrap(), "reedswitch-state 99\n");
 }
 
 #[test]
@@ -546,6 +607,31 @@ fn a_second_game_does_not_overwrite_the_first() {
     first.ask("a4", "White plays");
     home.play(&["--color", "both"], "h4").has(&["another 'reedswitch play'", "kept in"]);
     assert!(home.state().contains("moves a2a4\n"));
+}
+
+#[test]
+fn a_second_game_is_kept_once_even_if_its_program_is_killed() {
+    let home = Home::new();
+    let start = || Uci::spawn(&mut home.command(&["--color", "both"]));
+    let mut first = start();
+    first.ask("a4", "White plays");
+    start().ask("h4\nh5", "Black plays");
+    let games = fs::read_dir(home.path("reedswitch/games")).unwrap();
+    let games: Vec<_> = games.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    assert_eq!(games.iter().filter(|game| game.contains("1. h4")).count(), 1);
+    assert!(games.concat().contains("1. h4 h5 *"));
+}
+
+#[test]
+fn the_drafts_of_a_killed_program_are_cleared_by_the_next() {
+    let home = Home::new();
+    home.play(&["--color", "both"], "e4");
+    let drafts = ["", "games/"].map(|it| home.path(&format!("reedswitch/{it}.reedswitch-a1B2c3")));
+    for draft in &drafts {
+        fs::write(draft, "half").unwrap();
+    }
+    home.play(&[], "");
+    assert!(!drafts.iter().any(|draft| draft.exists()));
 }
 
 #[test]

@@ -224,6 +224,10 @@ fn bad_input_is_named_and_the_engine_lives_on() {
             "setoption name Hash value 1048576",
             "Hash is unchanged: 1048576 MB of memory are not available",
         ),
+        (
+            "position fen 4k2r/8/8/8/8/8/8/R3K3 w KQkq - 0 1",
+            "the board contradicts the castling rights Kq: dropped",
+        ),
         ("position fen 8/8/8/8/8/8/8/4K3 w", "bad FEN: Black has no king"),
         (
             "position startpos moves e2e4 e2e4",
@@ -295,5 +299,6 @@ fn the_commands_beyond_uci_work() {
         "Nodes searched: 8902"
     );
     assert_eq!(engine.answers("go perft 20\nstop"), ["info string perft was stopped"]);
+    assert_eq!(engine.answers("bench 60\nstop").last().unwrap(), "info string bench was stopped");
     assert!(engine.answers("bench 2").last().unwrap().ends_with(" nps"));
 }

@@ -54,11 +54,6 @@ fn last_thought(lines: &[String]) -> ([i64; 4], Vec<&str>) {
     (std::array::from_fn(|_| words.next().unwrap().parse().unwrap()), words.collect())
 }
 
-/// The seconds that it takes over a move, by its own account.
-fn thinking_time(limits: &str) -> f64 {
-    last_thought(&XBoard::new().plays(MIDDLEGAME, limits)).0[2] as f64 / 100.0
-}
-
 /// The nodes that it searches for a move.
 fn nodes(engine: &mut XBoard, limits: &str) -> i64 {
     last_thought(&engine.plays(MIDDLEGAME, limits)).0[3]
@@ -73,8 +68,10 @@ fn what_every_client_sends_is_taken_silently() {
 
 #[test]
 fn time_is_in_centiseconds_and_is_the_budget() {
-    assert!(thinking_time("level 0 600 0; time 100; otim 3600000") < 10.0);
-    assert!(thinking_time("level 1 0:01 0; time 100") >= 0.1);
+    // Ten hours would outlast the tests' patience.
+    let mut engine = XBoard::new();
+    engine.plays(MIDDLEGAME, "level 0 600 0; time 100; otim 3600000");
+    assert_eq!(nodes(&mut engine, "nps 1000; level 1 600 0; time 600"), 3000);
 }
 
 #[test]
@@ -106,7 +103,7 @@ fn every_option_is_announced_and_outlives_new() {
 
 #[test]
 fn st_0_leaves_the_budget_to_time() {
-    assert!((0.3..10.0).contains(&thinking_time("st 0; time 50")));
+    assert_eq!(nodes(&mut XBoard::new(), "nps 10000; st 0; time 50"), 5000);
 }
 
 #[test]
@@ -160,7 +157,7 @@ fn it_answers_ping_while_it_ponders_and_meets_both_the_expected_move_and_another
 fn only_a_refused_move_is_illegal_and_only_thinking_starts_with_a_digit() {
     let mut engine = XBoard::new();
     let script = "option Hash=0; option BookFile=404.bin; 123; Illegal; variant crazyhouse; undo; \
-                  st x; level 1; exclude e2e4; setboard 8/8 w; go; new; sd 2; go";
+                  st x; level 1; exclude e2e5; setboard 8/8 w; go; new; sd 2; go";
     let lines = engine.says(script);
     let is_safe = |line: &&String| {
         ["# ", "Error (", "tellusererror ", "move "].iter().any(|start| line.starts_with(start))
@@ -222,6 +219,60 @@ fn it_takes_a_draw_by_its_score_and_draw_desirability() {
     assert_eq!(engine.says("option DrawDesirability=9; draw"), ["offer draw"]);
     engine.plays(&QUEEN_UP.replace(" w ", " b "), "option DrawDesirability=5; sd 4");
     assert_eq!(engine.says("draw"), ["offer draw"]);
+}
+
+#[test]
+fn an_offer_made_in_force_mode_stands_for_its_next_move_only() {
+    let mut engine = XBoard::new();
+    engine.plays("4k3/8/8/8/8/8/3Q4/4K3 b - - 0 1", "nopost; sd 5");
+    let lines = engine.says("force; usermove e1e2; draw; go");
+    assert_eq!((lines[0].as_str(), lines.len()), ("offer draw", 2), "{lines:?}");
+    assert_eq!(engine.says("force; usermove e2e1; go").len(), 1);
+}
+
+#[test]
+fn root_moves_may_be_chosen_before_analyze_and_last_for_that_analysis() {
+    let mut engine = XBoard::new();
+    for (choice, is_a3) in [("exclude all; include a2a3", true), ("post", false)] {
+        assert_eq!(engine.says(&format!("force; {choice}")), SILENCE);
+        let lines = engine.process.ask("analyze", "4 ");
+        assert_eq!(last_thought(&lines).1[0].starts_with("a3"), is_a3, "{lines:?}");
+        engine.says("exit");
+    }
+}
+
+#[test]
+fn asked_to_move_in_a_drawn_position_it_offers_claims_and_moves() {
+    let mut engine = XBoard::new();
+    for (position, cause) in [
+        ("g1f3; g8f6; f3g1; f6g8; g1f3; g8f6; f3g1; f6g8", "threefold repetition"),
+        ("setboard 4k3/8/8/8/8/8/8/R3K3 w - - 100 90", "the fifty-move rule"),
+    ] {
+        let lines = engine.says(&format!("new; force; sd 2; {position}; go"));
+        assert_eq!(lines[..2], ["offer draw".to_owned(), format!("1/2-1/2 {{Draw by {cause}}}")]);
+        the_move(&lines);
+    }
+    let stalemate = "new; force; setboard 7k/5Q2/6K1/8/8/8/8/8 b; go";
+    assert_eq!(engine.says(stalemate), ["1/2-1/2 {Draw by stalemate}"]);
+}
+
+#[test]
+fn an_option_whose_name_has_a_space_has_one_without_too() {
+    let mut engine = XBoard::new();
+    assert_eq!(engine.says("option MoveOverhead=70; option ClearHash"), SILENCE);
+    let features = engine.process.ask("protover 2", "feature done=1");
+    for name in ["MoveOverhead", "Move Overhead"] {
+        assert!(features.contains(&format!("feature option=\"{name} -spin 70 0 5000\"")));
+    }
+}
+
+#[test]
+fn a_refused_file_is_not_shown_as_set_and_dropped_castling_rights_are_named() {
+    let mut engine = XBoard::new();
+    assert!(engine.says("option BookFile=404.bin")[0].starts_with("# BookFile is not used"));
+    assert!(!engine.process.ask("protover 2", "feature done=1").concat().contains("404.bin"));
+    let said = engine.says("force; setboard 4k3/8/8/8/8/8/8/R3K3 w KQ - 0 1");
+    assert_eq!(said, ["# the board contradicts the castling rights K: dropped"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What Reedswitch needs that knows no chess: instruction sets, big memory, text, and files.
 
 pub mod cpu;
+pub mod dialogue;
 mod error;
 mod input;
 pub mod memory;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use reedswitch_chess::memory::OutOfMemory;
+use reedswitch_base::memory::OutOfMemory;
 use reedswitch_chess::{Game, Move, Position};
 use reedswitch_mate::Solver;
 use thiserror::Error;
@@ -53,7 +53,7 @@ pub struct Engine {
     tenant: Option<Tenant>,
 }
 
-/// Whose entries the hash table holds.
+/// Whose entries the transposition table holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tenant {
     Selective { draw_for_white: i32 },
@@ -93,15 +93,35 @@ impl Engine {
         wanted.apply(setting);
         #[cfg(feature = "tune")]
         crate::search::selective::params::tune(setting);
+        if setting.name() == CLEAR_HASH {
+            self.forget();
+        }
+        self.adopt(wanted)
+    }
+
+    /// Gives options a front end's own defaults, in place of the last front end's. What the user
+    /// has chosen stands.
+    pub fn preset(&mut self, presets: &[Setting]) -> Result<Vec<String>, EngineError> {
+        self.adopt(Options::layered(presets, self.options.chosen()))
+    }
+
+    /// Forgets what the user has chosen. The presets stand.
+    pub fn reset_options(&mut self) -> Result<Vec<String>, EngineError> {
+        self.adopt(Options::layered(self.options.presets(), &[]))
+    }
+
+    /// The one place where the options in force change. What is refused here is in none of them.
+    fn adopt(&mut self, mut wanted: Options) -> Result<Vec<String>, EngineError> {
+        let mut threads = None;
         if wanted.threads != self.options.threads {
-            self.threads = Threads::new(wanted.threads)?;
+            threads = Some(Threads::new(wanted.threads)?);
         }
         if wanted.hash_megabytes != self.options.hash_megabytes {
             self.table = HashTable::new(wanted.hash_megabytes)?;
             (self.solver, self.tenant) = (None, None);
         }
-        if setting.name() == CLEAR_HASH {
-            self.forget();
+        if let Some(threads) = threads {
+            self.threads = threads;
         }
         if (wanted.level, wanted.time_control())
             != (self.options.level, self.options.time_control())
@@ -115,6 +135,7 @@ impl Engine {
         if wanted.syzygy_path != self.options.syzygy_path {
             notices.extend(self.change_tablebase(&mut wanted.syzygy_path));
         }
+        wanted.forget_refused_files();
         self.options = wanted;
         Ok(notices)
     }

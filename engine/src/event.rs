@@ -8,6 +8,7 @@ use reedswitch_chess::Move;
 use crate::{Bound, Score};
 
 /// A line of play from the position searched. It has room for the longest mate that is reported.
+#[doc(alias("PV", "principal variation"))]
 pub type Variation = ArrayVec<Move, 240>;
 
 /// News from a running search.
@@ -31,6 +32,7 @@ pub struct Line {
     /// The nominal depth in plies.
     pub depth: u32,
     /// The deepest ply reached.
+    #[doc(alias = "seldepth")]
     pub selective_depth: u32,
     /// For the side to move.
     pub score: Score,

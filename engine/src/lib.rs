@@ -28,3 +28,6 @@ pub use limits::{Clock, Limits, Signals};
 pub use options::{OPTIONS, OptionError, OptionKind, OptionSpec, Options, Setting, read_integer};
 pub use runner::{Listener, Runner};
 pub use score::{Bound, Score, WinModel};
+
+/// The name and version, as GUIs and saved games show them.
+pub const NAME: &str = concat!("Reedswitch ", env!("CARGO_PKG_VERSION"));

@@ -19,6 +19,7 @@ pub struct Limits {
     /// Stop after this many nodes.
     pub nodes: Option<u64>,
     /// Start no further iteration after this many nodes.
+    #[doc(alias = "soft node limit")]
     pub soft_nodes: Option<u64>,
     /// Stop on finding a mate within this many moves.
     pub mate: Option<u32>,
@@ -28,6 +29,8 @@ pub struct Limits {
     pub infinite: bool,
     /// Think on the opponent's time: give no move, and let no time run out, until the ponder hit.
     pub ponder: bool,
+    /// Disregard `UCI_LimitStrength`, as advice to a person should.
+    pub full_strength: bool,
 }
 
 /// One side's clock.

@@ -55,11 +55,12 @@ pub(crate) struct Plan {
     pub(crate) soft_nodes: u64,
     /// A mate within this many moves ends the search.
     pub(crate) mate: Option<u32>,
-    /// The time to aim at, where time saved on this move is of use later.
+    /// The soft time limit: the time to aim at, where time saved on this move is of use later.
     pub(crate) target: Option<Duration>,
+    /// The hard time limit.
     pub(crate) deadline: Option<Duration>,
     pub(crate) nodes_per_second: Option<u64>,
-    /// The number of best moves to report.
+    /// `MultiPV`: the number of best moves to report.
     pub(crate) lines: usize,
     /// The move is held back, and time does not run out, until the ponder hit.
     pub(crate) ponder: bool,
@@ -81,7 +82,7 @@ impl Method {
             (_, Some(within)) => Self::Mate { within, all_keys: false },
             (Level::B4, _) => Self::FullWidth { style, is_iterative: true },
             (Level::B5, _) => Self::FullWidth { style, is_iterative: false },
-            _ if options.limit_strength => Self::Limited { elo },
+            _ if options.limit_strength && !limits.full_strength => Self::Limited { elo },
             _ if style == Style::Classic => Self::FullWidth { style, is_iterative: true },
             _ => Self::Selective,
         }

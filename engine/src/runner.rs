@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+use reedswitch_base::dialogue::Log;
 use reedswitch_chess::Game;
 
 use crate::threads::STACK_BYTES;
-use crate::{Decision, Engine, Event, Limits, Signals};
+use crate::{Decision, Engine, Event, Limits, Options, Setting, Signals};
 
 type Task = Box<dyn FnOnce(&mut Engine) + Send>;
 
@@ -28,6 +29,14 @@ pub struct Runner {
     thread: Option<JoinHandle<()>>,
     /// The signals of the searches that have not decided yet, oldest first.
     pending: Arc<Mutex<VecDeque<Arc<Signals>>>>,
+    outlook: Arc<Mutex<Outlook>>,
+    log: Log,
+}
+
+/// The engine's options after its last task, and the settings that it has yet to come to.
+struct Outlook {
+    in_force: Options,
+    queued: VecDeque<Setting>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -35,16 +44,90 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Runner {
-    /// Starts the engine's thread.
+    /// Starts the engine's thread, and the log if `Debug Log File` names one.
     pub fn new(mut engine: Engine) -> io::Result<Self> {
+        let (in_force, log) = (engine.options().clone(), Log::default());
+        log.write_to(in_force.debug_log_file()).map_err(io::Error::other)?;
+        let outlook = Arc::new(Mutex::new(Outlook { in_force, queued: VecDeque::new() }));
         let (tasks, queue) = mpsc::channel::<Task>();
         let builder = thread::Builder::new().name("search".to_owned()).stack_size(STACK_BYTES);
         let thread = builder.spawn(move || queue.into_iter().for_each(|task| task(&mut engine)))?;
-        Ok(Self { tasks: Some(tasks), thread: Some(thread), pending: Arc::default() })
+        Ok(Self { tasks: Some(tasks), thread: Some(thread), pending: Arc::default(), outlook, log })
+    }
+
+    /// The log that `Debug Log File` names, for the front end's lines.
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// The options that a task queued now will find, unless a queued setting is then refused.
+    pub fn options(&self) -> Options {
+        let outlook = lock(&self.outlook);
+        let mut options = outlook.in_force.clone();
+        outlook.queued.iter().for_each(|setting| options.apply(setting));
+        options
+    }
+
+    /// Queues a change of an option. `answer` gets what the user should be told, or why the old
+    /// value stays.
+    pub fn set(
+        &self,
+        setting: Setting,
+        answer: impl FnOnce(Result<Vec<String>, String>) + Send + 'static,
+    ) {
+        // The log cannot wait for the queue, or it would miss the lines that are read meanwhile.
+        let mut wanted = self.options();
+        wanted.apply(&setting);
+        if let Err(cause) = self.log.write_to(wanted.debug_log_file()) {
+            return answer(Err(cause));
+        }
+        lock(&self.outlook).queued.push_back(setting.clone());
+        let outlook = Arc::clone(&self.outlook);
+        self.send(move |engine| {
+            let outcome = engine.set(&setting).map_err(|error| error.to_string());
+            let mut outlook = lock(&outlook);
+            outlook.queued.pop_front();
+            outlook.in_force.clone_from(engine.options());
+            drop(outlook);
+            answer(outcome);
+        });
     }
 
     /// Queues a task.
     pub fn queue(&self, task: impl FnOnce(&mut Engine) + Send + 'static) {
+        self.queue_then(task, |()| {});
+    }
+
+    /// Queues a task and waits for its result; none if the engine's thread has died.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Engine) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (sender, answer) = mpsc::channel();
+        self.queue_then(task, move |result| drop(sender.send(result)));
+        let result = answer.recv().ok()?;
+        // The task may have put the options back to their defaults.
+        if let Err(cause) = self.log.write_to(self.options().debug_log_file()) {
+            log::warn!("{cause}");
+        }
+        Some(result)
+    }
+
+    /// `then` runs once [`options`](Self::options) shows whatever the task did to them.
+    fn queue_then<T>(
+        &self,
+        task: impl FnOnce(&mut Engine) -> T + Send + 'static,
+        then: impl FnOnce(T) + Send + 'static,
+    ) {
+        let outlook = Arc::clone(&self.outlook);
+        self.send(move |engine| {
+            let result = task(engine);
+            lock(&outlook).in_force.clone_from(engine.options());
+            then(result);
+        });
+    }
+
+    fn send(&self, task: impl FnOnce(&mut Engine) + Send + 'static) {
         if let Some(tasks) = &self.tasks {
             // The thread outlives the sender unless it has panicked, which it has then reported.
             let _ = tasks.send(Box::new(task));

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use reedswitch_book::Opening;
-use reedswitch_chess::{Game, Move, Position};
+use reedswitch_chess::{Game, Move, Outcome, Position};
 
 use crate::engine::Tenant;
 use crate::plan::{Method, Plan};
@@ -13,6 +13,18 @@ use crate::search::{Control, Job, MateSearch, Reporter, RootMoves, full_width, s
 use crate::skill::Attention;
 use crate::tablebase::{Ruling, Tablebase};
 use crate::{Decision, Engine, Event, Limits, Signals};
+
+/// Whether a move can end the game in a draw within this many plies, itself included.
+fn leads_to_draw(game: &mut Game, mv: Move, plies: u32) -> bool {
+    game.play(mv);
+    let can_draw = match game.outcome() {
+        Some(outcome) => outcome != Outcome::Checkmate,
+        None if plies == 1 => false,
+        None => game.position().legal_moves().iter().any(|&mv| leads_to_draw(game, mv, plies - 1)),
+    };
+    game.undo();
+    can_draw
+}
 
 impl Engine {
     /// Searches to a limit, silently.
@@ -42,7 +54,7 @@ impl Engine {
             self.library.strike_known_losses(position, &mut moves);
         }
         let book_move = (is_playing && self.options.own_book)
-            .then(|| self.library.book_move(position, &moves, &mut rng))
+            .then(|| self.book_move(game, &moves, &mut rng))
             .flatten();
         let mut attention = None;
         if let Some(mv) = book_move {
@@ -71,10 +83,24 @@ impl Engine {
             if !decision.is_from_book
                 && let Some(notice) = self.library.learn(game, decision.line.score)
             {
+                // It speaks only to give the learning file up.
+                self.options.files.learning = None;
+                self.options.forget_refused_files();
                 listener(Event::Notice(&notice));
             }
         }
         decision
+    }
+
+    /// A book knows positions and not the way to them, so a move that draws the game, or lets the
+    /// opponent draw it, is left for the search to weigh. Only an engine that seeks a draw may take it.
+    fn book_move(&self, game: &Game, allowed: &[Move], rng: &mut Rng) -> Option<Move> {
+        let mut moves = allowed.to_vec();
+        if self.options.draw_score() <= 0 {
+            let mut game = game.clone();
+            moves.retain(|&mv| !leads_to_draw(&mut game, mv, 2));
+        }
+        self.library.book_move(game.position(), &moves, rng)
     }
 
     /// Searches, and picks the best move or, for variety or from weakness, one near it.

@@ -4,7 +4,7 @@ use std::io;
 
 use reedswitch_engine::Engine;
 
-pub use crate::terminal::script::{play, reread_state};
+pub use reedswitch_terminal::script::{play, reread_state};
 
 /// [`serve`](crate::serve), with these bytes for standard input.
 pub fn serve(engine: Engine, input: &[u8]) -> io::Result<()> {

@@ -24,6 +24,26 @@ def play_out(engine: SimpleEngine, board: chess.Board) -> None:
         board.push(move)
 
 
+def check_requests(engine: SimpleEngine) -> None:
+    """Root moves, a draw offer, a position that stands for the third time, and a spaced name."""
+    engine.configure({"MoveOverhead": 30})
+    a3 = chess.Move.from_uci("a2a3")
+    assert engine.analyse(chess.Board(), Limit(depth=4), root_moves=[a3])["pv"][0] == a3
+
+    board = chess.Board("4k3/8/8/8/8/8/3Q4/4K3 b - - 0 1")
+    for is_offered in (False, True):
+        result = engine.play(board, Limit(depth=5), draw_offered=is_offered)
+        assert result.move is not None and result.draw_offered == is_offered, result
+        board.push(result.move)
+        board.push_san("Kf1" if is_offered else "Ke2")
+
+    board = chess.Board()
+    for move in ["Nf3", "Nf6", "Ng1", "Ng8"] * 2:
+        board.push_san(move)
+    result = engine.play(board, Limit(depth=3))
+    assert result.move is not None and result.draw_offered, result
+
+
 def main() -> None:
     boards = (chess.Board(), chess.Board.from_chess960_pos(700))
     with SimpleEngine.popen_xboard(sys.argv[1], timeout=60) as engine:
@@ -31,6 +51,7 @@ def main() -> None:
             play_out(engine, board)
         info = engine.analyse(chess.Board(MATE_IN_2), Limit(depth=6))
         assert info["score"].white() == chess.engine.Mate(2), info
+        check_requests(engine)
     print(f"{len(boards)} games")
 
 

@@ -36,7 +36,10 @@ macro_rules! choices {
 pub(crate) use choices;
 
 /// The present value of every option. [`OPTIONS`] describes them.
-#[derive(Clone, Debug, Default)]
+///
+/// An [`Engine`](crate::Engine) owns the options in force: front ends ask it for changes, and show
+/// what it then has.
+#[derive(Clone, Debug)]
 #[allow(clippy::struct_excessive_bools)]
 pub struct Options {
     pub(crate) hash_megabytes: usize,
@@ -71,16 +74,75 @@ pub struct Options {
     debug_log_file: Option<PathBuf>,
     /// The latest setting of each option that has been set.
     chosen: Vec<Setting>,
+    /// The front end's own defaults, which stand where the user has chosen nothing.
+    presets: Vec<Setting>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Options {
     /// Every option at its default.
     pub fn new() -> Self {
-        let mut options = Self::default();
+        // These only make room: the defaults are the table's.
+        let mut options = Self {
+            hash_megabytes: 0,
+            threads: 0,
+            ponder: false,
+            multi_pv: 0,
+            move_overhead: Duration::ZERO,
+            limit_strength: false,
+            elo: 0,
+            level: Level::default(),
+            b2_game_time: Duration::ZERO,
+            b3_time_control: TimeControl::default(),
+            b4_depth: 0,
+            b5_depth: 0,
+            b6_mate_in: 0,
+            b7_move_time: Duration::ZERO,
+            style: Style::default(),
+            rules: Rules::default(),
+            nodes_per_second: 0,
+            draw_desirability: 0,
+            variety: 0,
+            seed: 0,
+            own_book: false,
+            book_practice: false,
+            book_depth: 0,
+            files: Files::default(),
+            syzygy_path: None,
+            eval_file: None,
+            resign: false,
+            chess960: false,
+            show_wdl: false,
+            debug_log_file: None,
+            chosen: Vec::new(),
+            presets: Vec::new(),
+        };
         for spec in OPTIONS {
             spec.default_setting().store(&mut options);
         }
         options
+    }
+
+    /// These settings, over a front end's own defaults, over the table's.
+    pub(crate) fn layered(presets: &[Setting], chosen: &[Setting]) -> Self {
+        let mut options = Self { presets: presets.to_vec(), ..Self::new() };
+        for preset in presets {
+            preset.store(&mut options);
+        }
+        for setting in chosen {
+            options.apply(setting);
+        }
+        options
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with(settings: &[&str]) -> Self {
+        Self::layered(&[], &settings.iter().map(|text| text.parse().unwrap()).collect::<Vec<_>>())
     }
 
     /// Changes one option.
@@ -90,20 +152,57 @@ impl Options {
         self.chosen.push(setting.clone());
     }
 
+    /// Takes back each choice of a file that the engine has since found it cannot use.
+    pub(crate) fn forget_refused_files(&mut self) {
+        let mut chosen = std::mem::take(&mut self.chosen);
+        chosen.retain(|setting| !setting.is_refused_in(self));
+        self.chosen = chosen;
+    }
+
     /// The options that have been set, as against left at their defaults.
     pub fn chosen(&self) -> &[Setting] {
         &self.chosen
     }
 
+    pub(crate) fn presets(&self) -> &[Setting] {
+        &self.presets
+    }
+
     /// The present setting of the option with this exact name.
     pub fn get(&self, name: &str) -> Option<Setting> {
-        let chosen = self.chosen.iter().find(|setting| setting.name() == name).cloned();
-        chosen.or_else(|| Some(OPTIONS.iter().find(|spec| spec.name == name)?.default_setting()))
+        let set = self.chosen.iter().chain(&self.presets).find(|setting| setting.name() == name);
+        let default = || Some(OPTIONS.iter().find(|spec| spec.name == name)?.default_setting());
+        set.cloned().or_else(default)
     }
 
     /// `Level`.
     pub fn level(&self) -> Level {
         self.level
+    }
+
+    /// `UCI_Elo`, if `UCI_LimitStrength` is on.
+    pub fn elo_limit(&self) -> Option<u32> {
+        self.limit_strength.then_some(self.elo)
+    }
+
+    /// `Ponder`.
+    pub fn ponder(&self) -> bool {
+        self.ponder
+    }
+
+    /// `Move Overhead`.
+    pub fn move_overhead(&self) -> Duration {
+        self.move_overhead
+    }
+
+    /// `OwnBook`.
+    pub fn own_book(&self) -> bool {
+        self.own_book
+    }
+
+    /// `BookPractice`.
+    pub fn book_practice(&self) -> bool {
+        self.book_practice
     }
 
     /// `Resign`.
@@ -113,17 +212,9 @@ impl Options {
 
     /// What a draw is worth to the engine in centipawns, by `DrawDesirability`. The two ends
     /// outweigh any material.
+    #[doc(alias = "contempt")]
     pub fn draw_score(&self) -> i32 {
-        [-10_000, -200, -100, -50, 0, 50, 100, 200, 10_000][self.draw_desirability.clamp(1, 9) - 1]
-    }
-
-    #[cfg(test)]
-    pub(crate) fn with(settings: &[&str]) -> Self {
-        let mut options = Self::new();
-        for text in settings {
-            options.apply(&text.parse().unwrap());
-        }
-        options
+        [-10_000, -200, -100, -50, 0, 50, 100, 200, 10_000][self.draw_desirability - 1]
     }
 
     /// `UCI_Chess960`.
@@ -139,5 +230,44 @@ impl Options {
     /// `Debug Log File`.
     pub fn debug_log_file(&self) -> Option<&std::path::Path> {
         self.debug_log_file.as_deref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Engine;
+
+    fn value(engine: &Engine, name: &str) -> String {
+        engine.options().get(name).unwrap().value().to_owned()
+    }
+
+    #[test]
+    fn the_default_is_the_tables() {
+        let options = Options::default();
+        assert_eq!((options.hash_megabytes, options.threads, options.draw_score()), (16, 1, 0));
+    }
+
+    #[test]
+    fn a_refused_value_is_not_in_force_nor_among_the_chosen() {
+        let mut engine = Engine::new(&[]).unwrap();
+        for name in ["BookFile", "UserBook", "LearningFile", "EvalFile", "SyzygyPath"] {
+            let notices = engine.set(&Setting::new(name, "no/such/file").unwrap()).unwrap();
+            assert!(!notices.is_empty() && value(&engine, name).is_empty(), "{name}");
+        }
+        assert!(engine.set(&"Hash=1048576".parse().unwrap()).is_err());
+        assert_eq!((value(&engine, "Hash").as_str(), engine.options().chosen().len()), ("16", 0));
+    }
+
+    #[test]
+    fn a_preset_yields_to_the_user_and_outlives_a_reset() {
+        let mut engine = Engine::new(&[Setting::ponder(false), Setting::level(Level::B4)]).unwrap();
+        engine.preset(&[Setting::ponder(true), Setting::own_book(true)]).unwrap();
+        assert!(!engine.options().ponder() && engine.options().own_book());
+        assert_eq!([value(&engine, "Level"), value(&engine, "OwnBook")], ["B4", "true"]);
+        engine.reset_options().unwrap();
+        assert!(engine.options().ponder() && engine.options().level() == Level::Off);
+        engine.preset(&[]).unwrap();
+        assert!(!engine.options().ponder() && !engine.options().own_book());
     }
 }

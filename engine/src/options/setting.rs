@@ -2,13 +2,16 @@
 
 use std::fmt;
 use std::num::IntErrorKind;
+use std::path::PathBuf;
 use std::str::FromStr;
 
+use reedswitch_base::places::expand_home;
 use reedswitch_chess::excerpt;
 use thiserror::Error;
 
 use super::Options;
-use super::table::{OPTIONS, OptionKind, OptionSpec, Store};
+use super::table::{self, OPTIONS, OptionKind, OptionSpec, Store};
+use crate::{Level, TimeControl};
 
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -28,9 +31,19 @@ pub struct Setting {
     spec: &'static OptionSpec,
     /// In its standard spelling.
     text: String,
-    /// A spin's value, a combo's index, or a check's 0 or 1.
-    number: i64,
+    value: Value,
     was_clamped: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Value {
+    /// A button has none.
+    Press,
+    Flag(bool),
+    /// A spin's value, or the index of a combo's.
+    Number(i64),
+    Path(Option<PathBuf>),
+    TimeControl(TimeControl),
 }
 
 /// Why a setting was refused.
@@ -45,55 +58,75 @@ pub enum OptionError {
 }
 
 impl OptionSpec {
+    /// The option with this name, which the table has.
+    fn of(name: &str) -> &'static Self {
+        OPTIONS.iter().find(|spec| spec.name == name).expect("the table names it by this constant")
+    }
+
     /// The setting that it starts with.
+    #[allow(clippy::missing_panics_doc)] // Every `Options` is made of these defaults.
     pub fn default_setting(&'static self) -> Setting {
+        match self.kind {
+            OptionKind::Button => self.setting(String::new(), Value::Press),
+            OptionKind::Check { default } => self.flag(default),
+            OptionKind::Spin { default, .. } => self.number(default),
+            OptionKind::Combo { .. } => self.number(0),
+            OptionKind::Text { default } => self.text(default).expect("a default is valid"),
+        }
+    }
+
+    fn setting(&'static self, text: String, value: Value) -> Setting {
+        Setting { spec: self, text, value, was_clamped: false }
+    }
+
+    fn flag(&'static self, is_on: bool) -> Setting {
+        self.setting(is_on.to_string(), Value::Flag(is_on))
+    }
+
+    /// A spin's value, which is clamped, or the index of a combo's.
+    fn number(&'static self, asked: i64) -> Setting {
         let (text, number) = match self.kind {
-            OptionKind::Button => (String::new(), 0),
-            OptionKind::Check { default } => (default.to_string(), default.into()),
-            OptionKind::Spin { default, .. } => (default.to_string(), default),
-            OptionKind::Combo { values } => (values[0].to_owned(), 0),
-            OptionKind::Text { default } => (default.to_owned(), 0),
+            OptionKind::Combo { values } => (values[asked as usize].to_owned(), asked),
+            OptionKind::Spin { min, max, .. } => {
+                let number = asked.clamp(min, max);
+                (number.to_string(), number)
+            }
+            _ => (asked.to_string(), asked),
         };
-        Setting { spec: self, text, number, was_clamped: false }
+        Setting { was_clamped: number != asked, ..self.setting(text, Value::Number(number)) }
+    }
+
+    fn text(&'static self, text: &str) -> Result<Setting, String> {
+        let value = match self.store {
+            Store::TimeControl(_) => Value::TimeControl(text.parse()?),
+            _ => Value::Path((!text.is_empty()).then(|| expand_home(text))),
+        };
+        Ok(self.setting(text.to_owned(), value))
     }
 
     fn read(&'static self, value: &str) -> Result<Setting, String> {
-        let mut setting = self.default_setting();
         match self.kind {
-            OptionKind::Button => {}
-            OptionKind::Check { .. } => {
-                let is_on = match value.to_ascii_lowercase().as_str() {
-                    "true" | "on" | "yes" | "1" => true,
-                    "false" | "off" | "no" | "0" => false,
-                    _ => return Err("it is true or false".to_owned()),
-                };
-                (setting.text, setting.number) = (is_on.to_string(), is_on.into());
-            }
-            OptionKind::Spin { min, max, .. } => {
-                let asked = read_integer(value)
-                    .ok_or_else(|| format!("it is a whole number from {min} to {max}"))?;
-                setting.number = asked.clamp(min, max);
-                (setting.text, setting.was_clamped) =
-                    (setting.number.to_string(), setting.number != asked);
-            }
-            OptionKind::Combo { values } => {
-                let index = values.iter().position(|known| known.eq_ignore_ascii_case(value));
-                let index = index.ok_or_else(|| format!("it is one of {}", values.join(", ")))?;
-                (setting.text, setting.number) = (values[index].to_owned(), index as i64);
-            }
+            OptionKind::Button => Ok(self.default_setting()),
+            OptionKind::Check { .. } => match value.to_ascii_lowercase().as_str() {
+                "true" | "on" | "yes" | "1" => Ok(self.flag(true)),
+                "false" | "off" | "no" | "0" => Ok(self.flag(false)),
+                _ => Err("it is true or false".to_owned()),
+            },
+            OptionKind::Spin { min, max, .. } => read_integer(value)
+                .map(|number| self.number(number))
+                .ok_or_else(|| format!("it is a whole number from {min} to {max}")),
+            OptionKind::Combo { values } => values
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(value))
+                .map(|index| self.number(index as i64))
+                .ok_or_else(|| format!("it is one of {}", values.join(", "))),
             OptionKind::Text { .. } => {
                 // Windows's "Copy as path" adds the quotes.
-                let bare = value
-                    .strip_prefix('"')
-                    .and_then(|rest| rest.strip_suffix('"'))
-                    .unwrap_or(value);
-                setting.text = if bare == EMPTY { String::new() } else { bare.to_owned() };
-                if let Store::TimeControl(_) = self.store {
-                    setting.text.parse::<crate::TimeControl>()?;
-                }
+                let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+                let bare = unquoted.unwrap_or(value);
+                self.text(if bare == EMPTY { "" } else { bare })
             }
         }
-        Ok(setting)
     }
 }
 
@@ -119,6 +152,36 @@ impl Setting {
         spec.read(value.trim()).map_err(refuse)
     }
 
+    /// A value for `Level`.
+    pub fn level(level: Level) -> Self {
+        OptionSpec::of(table::LEVEL).number(level as i64)
+    }
+
+    /// A value for `UCI_LimitStrength`.
+    pub fn limit_strength(is_on: bool) -> Self {
+        OptionSpec::of(table::LIMIT_STRENGTH).flag(is_on)
+    }
+
+    /// A value for `UCI_Elo`.
+    pub fn elo(rating: u32) -> Self {
+        OptionSpec::of(table::ELO).number(rating.into())
+    }
+
+    /// A value for `Ponder`.
+    pub fn ponder(is_on: bool) -> Self {
+        OptionSpec::of(table::PONDER).flag(is_on)
+    }
+
+    /// A value for `OwnBook`.
+    pub fn own_book(is_on: bool) -> Self {
+        OptionSpec::of(table::OWN_BOOK).flag(is_on)
+    }
+
+    /// A value for `BookPractice`.
+    pub fn book_practice(is_on: bool) -> Self {
+        OptionSpec::of(table::BOOK_PRACTICE).flag(is_on)
+    }
+
     /// The option's name in its standard spelling.
     pub fn name(&self) -> &'static str {
         self.spec.name
@@ -137,14 +200,20 @@ impl Setting {
     }
 
     pub(super) fn store(&self, options: &mut Options) {
-        match self.spec.store {
-            Store::Nothing => {}
-            Store::Flag(store) => store(options, self.number != 0),
-            Store::Number(store) => store(options, self.number),
-            Store::Path(store) => {
-                store(options, (!self.text.is_empty()).then(|| self.text.clone().into()));
-            }
-            Store::TimeControl(store) => store(options, self.text.parse().unwrap_or_default()),
+        match (self.spec.store, self.value.clone()) {
+            (Store::Flag(store), Value::Flag(is_on)) => store(options, is_on),
+            (Store::Number(store), Value::Number(number)) => store(options, number),
+            (Store::Path(field), Value::Path(path)) => *field(options) = path,
+            (Store::TimeControl(store), Value::TimeControl(control)) => store(options, control),
+            _ => {}
+        }
+    }
+
+    /// Whether it names a file that the engine has taken out of these options.
+    pub(super) fn is_refused_in(&self, options: &mut Options) -> bool {
+        match (self.spec.store, &self.value) {
+            (Store::Path(field), Value::Path(Some(_))) => field(options).is_none(),
+            _ => false,
         }
     }
 }

@@ -49,11 +49,13 @@ pub(super) enum Store {
     Flag(fn(&mut Options, bool)),
     /// A spin's value, or the index of a combo's.
     Number(fn(&mut Options, i64)),
-    Path(fn(&mut Options, Option<PathBuf>)),
+    Path(PathField),
     TimeControl(fn(&mut Options, TimeControl)),
 }
 
 type Text = &'static str;
+/// Where a file's name is kept. The engine empties it if the file cannot be used.
+type PathField = fn(&mut Options) -> &mut Option<PathBuf>;
 
 const fn check(name: Text, default: bool, store: fn(&mut Options, bool), help: Text) -> OptionSpec {
     OptionSpec { name, kind: OptionKind::Check { default }, help, store: Store::Flag(store) }
@@ -83,11 +85,17 @@ const fn combo(
     OptionSpec { name, kind: OptionKind::Combo { values }, help, store: Store::Number(store) }
 }
 
-const fn path(name: Text, store: fn(&mut Options, Option<PathBuf>), help: Text) -> OptionSpec {
-    OptionSpec { name, kind: OptionKind::Text { default: "" }, help, store: Store::Path(store) }
+const fn path(name: Text, field: PathField, help: Text) -> OptionSpec {
+    OptionSpec { name, kind: OptionKind::Text { default: "" }, help, store: Store::Path(field) }
 }
 
 pub(crate) const CLEAR_HASH: Text = "Clear Hash";
+pub(super) const PONDER: Text = "Ponder";
+pub(super) const LIMIT_STRENGTH: Text = "UCI_LimitStrength";
+pub(super) const ELO: Text = "UCI_Elo";
+pub(super) const LEVEL: Text = "Level";
+pub(super) const OWN_BOOK: Text = "OwnBook";
+pub(super) const BOOK_PRACTICE: Text = "BookPractice";
 
 /// Every option, in the order in which it is announced.
 pub static OPTIONS: &[OptionSpec] = &{
@@ -117,7 +125,7 @@ const FOR_USERS: &[OptionSpec] = &[
         "The number of search threads."),
     OptionSpec { name: CLEAR_HASH, kind: OptionKind::Button, store: Store::Nothing,
         help: "Forgets all that earlier searches found." },
-    check("Ponder", false, |o, on| o.ponder = on,
+    check(PONDER, false, |o, on| o.ponder = on,
         "Says that the engine may think on the opponent's time, so it spends its own more freely."),
     spin("MultiPV", 1, [1, 256], |o, n| o.multi_pv = n as usize,
         "The number of best moves to score and report."),
@@ -127,15 +135,15 @@ const FOR_USERS: &[OptionSpec] = &[
         "Chess960: castling is written as king takes rook, and `KQkq` name the outermost rooks."),
     check("UCI_ShowWDL", false, |o, on| o.show_wdl = on,
         "Adds the wins, draws and losses to expect in a thousand games to each score."),
-    check("UCI_LimitStrength", false, |o, on| o.limit_strength = on,
+    check(LIMIT_STRENGTH, false, |o, on| o.limit_strength = on,
         "Plays like a person rated `UCI_Elo`, at every level but B4, B5 and B6."),
-    spin("UCI_Elo", 1500, [600, 2800], |o, n| o.elo = n as u32,
+    spin(ELO, 1500, [600, 2800], |o, n| o.elo = n as u32,
         "The rating for `UCI_LimitStrength`."),
-    path("SyzygyPath", |o, folders| o.syzygy_path = folders,
+    path("SyzygyPath", |o| &mut o.syzygy_path,
         "The folders of Syzygy tablebases, joined by `;`, or outside Windows by `:`."),
-    path("EvalFile", |o, file| o.eval_file = file,
+    path("EvalFile", |o| &mut o.eval_file,
         "A network to play with, in place of the built-in one."),
-    combo("Level", Level::NAMES, |o, n| o.level = Level::ALL[n as usize],
+    combo(LEVEL, Level::NAMES, |o, n| o.level = Level::ALL[n as usize],
         "A level of the Fidelity Elite. With `Off` only the GUI's limits apply."),
     spin("B2_GameSeconds", 300, [1, 38_340], |o, n| o.b2_game_time = Duration::from_secs(n as u64),
         "The time for the whole game at level B2."),
@@ -170,18 +178,18 @@ const FOR_USERS: &[OptionSpec] = &[
         "Makes every random choice repeat; 0 takes a seed from the clock."),
     check("Resign", false, |o, on| o.resign = on,
         "In XBoard and in `play`: resigns when mate is forced or the game has long been hopeless."),
-    check("OwnBook", false, |o, on| o.own_book = on,
+    check(OWN_BOOK, false, |o, on| o.own_book = on,
         "Plays from `UserBook`, then from `BookFile` or the built-in book. Analysis never does."),
-    path("BookFile", |o, file| o.files.book = file,
+    path("BookFile", |o| &mut o.files.book,
         "A Polyglot book, in place of the built-in one."),
-    path("UserBook", |o, file| o.files.user_book = file,
+    path("UserBook", |o| &mut o.files.user_book,
         "A text file with a line of play on each row."),
-    check("BookPractice", false, |o, on| o.book_practice = on,
+    check(BOOK_PRACTICE, false, |o, on| o.book_practice = on,
         "Chooses evenly among all known moves, those of weight 0 included."),
     spin("BookDepth", 60, [0, 1000], |o, n| o.book_depth = n as u32,
         "No book move is played after this many plies."),
-    path("LearningFile", |o, file| o.files.learning = file,
+    path("LearningFile", |o| &mut o.files.learning,
         "Where it remembers the moves that led to losses, so as not to play them again."),
-    path("Debug Log File", |o, file| o.debug_log_file = file,
+    path("Debug Log File", |o| &mut o.debug_log_file,
         "A file to which every line read and written is appended, with its time."),
 ];

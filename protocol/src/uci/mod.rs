@@ -7,13 +7,12 @@ use std::io::{self, BufRead};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use reedswitch_bench::{Genfens, Perft, bench};
+use reedswitch_base::dialogue::{Line, Reader, Writer};
+use reedswitch_bench::{Bench, BenchError, Genfens, Perft};
 use reedswitch_chess::{Game, Position, excerpt};
-use reedswitch_engine::{Engine, Options, Runner};
+use reedswitch_engine::{Engine, Runner};
 
-use crate::input::{Input, Line};
-use crate::output::Output;
-use crate::{Host, Parting};
+use crate::Parting;
 
 const COMMANDS: [&str; 17] = [
     "uci",
@@ -37,20 +36,19 @@ const COMMANDS: [&str; 17] = [
 /// A line may have thousands of faults; the first few tell the story.
 const MOST_COMPLAINTS: usize = 5;
 
-pub(crate) struct Session {
+pub(crate) struct Uci {
     runner: Runner,
-    /// As the GUI has set them; the engine's own follow once its queue gets there.
-    options: Options,
-    output: Output,
+    output: Writer,
     /// None after a refused `position`: a move for any other position would be a wrong one.
     game: Option<Game>,
-    /// Ends each `perft` and `genfens` asked for since the last `stop`.
+    /// Ends each `bench`, `perft` and `genfens` asked for since the last `stop`.
     task_stop: Arc<AtomicBool>,
 }
 
-impl Session {
-    pub(crate) fn new(Host { runner, options, output }: Host) -> Self {
-        Self { runner, options, output, game: Some(Game::default()), task_stop: Arc::default() }
+impl Uci {
+    pub(crate) fn new(runner: Runner) -> Self {
+        let output = Writer::new(runner.log().clone());
+        Self { runner, output, game: Some(Game::default()), task_stop: Arc::default() }
     }
 
     /// Answers `uci`.
@@ -59,8 +57,8 @@ impl Session {
     }
 
     /// At the end of the input, searches with a limit still run to it, as a shell pipe expects.
-    pub(crate) fn run(mut self, input: &mut Input<impl BufRead>) -> io::Result<Parting> {
-        while let Some(Line { text, is_too_long }) = input.next_line()? {
+    pub(crate) fn run(mut self, input: &mut Reader<impl BufRead>) -> io::Result<Parting> {
+        while let Some(Line { text, is_too_long, .. }) = input.next_line()? {
             // UCI has unknown words skipped and the rest of the line obeyed.
             let command = parse::split_at_word(&text, |word| COMMANDS.contains(&word));
             let outcome = match command {
@@ -74,8 +72,7 @@ impl Session {
                 }
                 Some(("", "xboard", _)) => {
                     self.stop();
-                    let Self { runner, options, output, .. } = self;
-                    return Ok(Parting::Switch(Box::new(Host { runner, options, output })));
+                    return Ok(Parting::Switch(self.runner));
                 }
                 Some((_, command, arguments)) => self.obey(command, arguments),
                 None if text.is_empty() => Ok(()),
@@ -108,7 +105,11 @@ impl Session {
             }
             "position" => {
                 self.game = None;
-                self.game = Some(parse::position(arguments, self.options.chess960())?);
+                let (game, warning) = parse::position(arguments, self.runner.options().chess960())?;
+                self.game = Some(game);
+                if let Some(warning) = warning {
+                    write::notice(&self.output, &warning);
+                }
             }
             "go" => self.go(arguments),
             "stop" => self.stop(),
@@ -128,9 +129,25 @@ impl Session {
     }
 
     /// Runs a task after all that was asked for before it.
-    fn in_turn(&self, task: impl FnOnce(&mut Engine, &Output) + Send + 'static) {
+    fn in_turn(&self, task: impl FnOnce(&mut Engine, &Writer) + Send + 'static) {
         let output = self.output.clone();
         self.runner.queue(move |engine| task(engine, &output));
+    }
+
+    /// Queues a long task that prints its own lines, and that `stop` ends.
+    fn start_task<T>(
+        &self,
+        task: impl FnOnce(&mut Engine, &AtomicBool, &mut dyn FnMut(&str)) -> Result<T, BenchError>
+        + Send
+        + 'static,
+    ) {
+        let stop = Arc::clone(&self.task_stop);
+        self.runner.stop_if_endless();
+        self.in_turn(move |engine, output| {
+            if let Err(error) = task(engine, &stop, &mut |line| output.line(line)) {
+                write::notice(output, &error.to_string());
+            }
+        });
     }
 
     fn show(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
@@ -150,18 +167,16 @@ impl Session {
         Ok(game.position())
     }
 
-    fn set_option(&mut self, arguments: &str) -> Result<(), String> {
+    fn set_option(&self, arguments: &str) -> Result<(), String> {
         let setting = parse::setoption(arguments)?;
         if let Some(warning) = setting.warning() {
             write::notice(&self.output, &warning);
         }
-        let mut options = self.options.clone();
-        options.apply(&setting);
-        self.output.log_to(options.debug_log_file())?;
-        self.options = options;
-        self.in_turn(move |engine, output| match engine.set(&setting) {
-            Ok(notices) => notices.iter().for_each(|notice| write::notice(output, notice)),
-            Err(error) => write::notice(output, &error.to_string()),
+        let output = self.output.clone();
+        self.runner.set(setting, move |answer| {
+            for notice in answer.unwrap_or_else(|refusal| vec![refusal]) {
+                write::notice(&output, &notice);
+            }
         });
         Ok(())
     }
@@ -180,38 +195,25 @@ impl Session {
             write::notice(&self.output, complaint);
         }
         if let Some(depth) = go.perft {
-            let (stop, chess960) = (Arc::clone(&self.task_stop), self.options.chess960());
-            self.runner.stop_if_endless();
-            self.in_turn(move |_, output| {
-                let perft = Perft { depth, threads: 1, hash_megabytes: 0, chess960 };
-                if let Err(error) = perft.run(&position, &stop, &mut |line| output.line(line)) {
-                    write::notice(output, &error.to_string());
-                }
-            });
+            let chess960 = self.runner.options().chess960();
+            let perft = Perft { depth, threads: 1, hash_megabytes: 0, chess960 };
+            self.start_task(move |_, stop, print| perft.run(&position, stop, print));
         } else {
-            let writer = write::SearchWriter::new(self.output.clone(), position, &self.options);
+            let writer =
+                write::SearchWriter::new(self.output.clone(), position, &self.runner.options());
             self.runner.go(game.clone(), go.limits, writer);
         }
     }
 
     fn bench(&self, arguments: &str) -> Result<(), String> {
-        let depth = (!arguments.is_empty()).then(|| arguments.parse()).transpose();
-        let depth =
-            depth.map_err(|_| format!("bench takes a depth, not '{}'", excerpt(arguments)))?;
-        self.runner.stop_if_endless();
-        self.in_turn(move |engine, output| bench(engine, depth, &mut |line| output.line(line)));
+        let request = arguments.parse::<Bench>().map_err(|error| error.to_string())?;
+        self.start_task(move |engine, stop, print| request.run(engine, stop, print));
         Ok(())
     }
 
     fn genfens(&self, arguments: &str) -> Result<(), String> {
         let request = arguments.parse::<Genfens>().map_err(|error| error.to_string())?;
-        let stop = Arc::clone(&self.task_stop);
-        self.runner.stop_if_endless();
-        self.in_turn(move |_, output| {
-            if let Err(error) = request.run(&stop, &mut |line| output.line(line)) {
-                write::notice(output, &error.to_string());
-            }
-        });
+        self.start_task(move |_, stop, print| request.run(stop, print));
         Ok(())
     }
 }

@@ -37,12 +37,14 @@ pub(super) fn setoption(arguments: &str) -> Result<Setting, String> {
     Setting::new(name, value).map_err(|error| error.to_string())
 }
 
-pub(super) fn position(arguments: &str, chess960: bool) -> Result<Game, String> {
+/// The game, and what had to be left out of its FEN.
+pub(super) fn position(arguments: &str, chess960: bool) -> Result<(Game, Option<String>), String> {
     let (start, moves) = split_at_keyword(arguments, "moves").unwrap_or((arguments, ""));
-    let read_fen = if chess960 { Position::from_fen_960 } else { Position::from_fen };
-    let mut game = match split_at_keyword(start, "fen") {
-        Some((_, fen)) => Game::new(read_fen(fen).map_err(|error| format!("bad FEN: {error}"))?),
-        None if start.eq_ignore_ascii_case("startpos") => Game::default(),
+    let (start, warning) = match split_at_keyword(start, "fen") {
+        Some((_, fen)) => {
+            Position::read_fen(fen, chess960).map_err(|error| format!("bad FEN: {error}"))?
+        }
+        None if start.eq_ignore_ascii_case("startpos") => (Position::default(), None),
         None => {
             return Err(format!(
                 "position needs 'startpos' or 'fen FEN', not '{}'",
@@ -50,6 +52,7 @@ pub(super) fn position(arguments: &str, chess960: bool) -> Result<Game, String> 
             ));
         }
     };
+    let mut game = Game::new(start);
     for (number, text) in (1..).zip(moves.split_whitespace()) {
         if text != "0000" {
             let mv = game.position().parse_uci(text);
@@ -58,7 +61,7 @@ pub(super) fn position(arguments: &str, chess960: bool) -> Result<Game, String> 
             return Err(format!("move {number} of the list: a side in check cannot pass"));
         }
     }
-    Ok(game)
+    Ok((game, warning))
 }
 
 /// What a `go` asks for.

@@ -1,5 +1,6 @@
 //! Everything that we say in UCI.
 
+use reedswitch_base::dialogue::Writer;
 use reedswitch_chess::{Move, Position};
 use reedswitch_engine::{
     Bound, Decision, Event, Line, Listener, OPTIONS, OptionKind, OptionSpec, Options, Score,
@@ -9,9 +10,7 @@ use vampirc_uci::{
     UciSquare,
 };
 
-use crate::output::Output;
-
-fn send(output: &Output, message: &UciMessage) {
+fn send(output: &Writer, message: &UciMessage) {
     output.line(&message.serialize());
 }
 
@@ -20,8 +19,8 @@ fn any(name: &str, value: impl std::fmt::Display) -> Info {
     Info::Any(name.to_owned(), value.to_string())
 }
 
-pub(super) fn introduction(output: &Output) {
-    send(output, &UciMessage::id_name(crate::NAME));
+pub(super) fn introduction(output: &Writer) {
+    send(output, &UciMessage::id_name(reedswitch_engine::NAME));
     send(output, &UciMessage::id_author("the Reedswitch authors"));
     for spec in OPTIONS {
         send(output, &UciMessage::Option(option(spec)));
@@ -29,15 +28,15 @@ pub(super) fn introduction(output: &Output) {
     send(output, &UciMessage::UciOk);
 }
 
-pub(super) fn ready(output: &Output) {
+pub(super) fn ready(output: &Writer) {
     send(output, &UciMessage::ReadyOk);
 }
 
-pub(super) fn notice(output: &Output, text: &str) {
+pub(super) fn notice(output: &Writer, text: &str) {
     send(output, &UciMessage::info_string(text.to_owned()));
 }
 
-pub(super) fn no_move(output: &Output) {
+pub(super) fn no_move(output: &Writer) {
     output.line("bestmove 0000");
 }
 
@@ -62,14 +61,14 @@ fn option(spec: &OptionSpec) -> UciOptionConfig {
 
 /// Writes the events of one search.
 pub(super) struct SearchWriter {
-    output: Output,
+    output: Writer,
     position: Position,
     chess960: bool,
     shows_wdl: bool,
 }
 
 impl SearchWriter {
-    pub(super) fn new(output: Output, position: Position, options: &Options) -> Self {
+    pub(super) fn new(output: Writer, position: Position, options: &Options) -> Self {
         let chess960 = options.chess960() || position.needs_chess960();
         Self { output, position, chess960, shows_wdl: options.show_wdl() }
     }

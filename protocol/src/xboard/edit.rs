@@ -1,8 +1,7 @@
 //! `edit`, the way to set up a position from before `setboard`.
 
 use reedswitch_chess::{Color, Kind, Piece, Position, Setup, SetupError, Square};
-
-use crate::session::edited_position;
+use reedswitch_session::edited_position;
 
 pub(super) struct Editor {
     board: [Option<Piece>; 64],

@@ -9,11 +9,13 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
+use std::time::Instant;
 
-use crate::input::{Input, Line, first_word};
-use crate::output::Output;
-use crate::session::{News, Report, Session, Sides};
-use crate::{Host, Parting};
+use reedswitch_base::dialogue::{Line, Reader, Writer, first_word};
+use reedswitch_engine::Runner;
+use reedswitch_session::{Arbiter, Background, Command, Report, Session};
+
+use crate::Parting;
 use edit::Editor;
 use write::Progress;
 
@@ -46,10 +48,9 @@ impl From<Report> for Message {
     }
 }
 
-#[allow(clippy::struct_excessive_bools)]
 struct XBoard {
     session: Session,
-    output: Output,
+    output: Writer,
     /// The commands that wait for the engine's move.
     backlog: VecDeque<Line>,
     editor: Option<Editor>,
@@ -58,14 +59,14 @@ struct XBoard {
     is_position_bad: bool,
     is_fischerandom: bool,
     posts: bool,
-    /// The result has been claimed, and the game has not changed since.
-    has_claimed: bool,
 }
 
-/// Speaks XBoard until `quit`, `uci` or the end of the input, none of which waits for a search.
-pub(crate) fn run(host: Host, input: &mut Input<impl BufRead>) -> io::Result<Parting> {
+/// Speaks XBoard until `quit`, `uci` or the end of the input, none of which waits for a move.
+pub(crate) fn run(runner: Runner, input: &mut Reader<impl BufRead>) -> io::Result<Parting> {
     let (sender, messages) = mpsc::channel();
-    let xboard = XBoard::new(host.output.clone(), Session::new(host, sender.clone()));
+    let output = Writer::new(runner.log().clone());
+    let session = Session::new(Background::new(runner, sender.clone()), Arbiter::Gui, &[]);
+    let xboard = XBoard::new(output, session);
     let thread = thread::Builder::new().name("xboard".to_owned());
     let thread = thread.spawn(move || xboard.serve(&messages))?;
     let wants_uci = loop {
@@ -77,13 +78,12 @@ pub(crate) fn run(host: Host, input: &mut Input<impl BufRead>) -> io::Result<Par
         }
     };
     drop(sender.send(Message::Leave));
-    let host = thread.join().map_err(|_| io::Error::other("the XBoard thread has failed"))?;
-    Ok(if wants_uci? { Parting::Switch(Box::new(host)) } else { Parting::Quit })
+    let runner = thread.join().map_err(|_| io::Error::other("the XBoard thread has failed"))?;
+    Ok(if wants_uci? { Parting::Switch(runner) } else { Parting::Quit })
 }
 
 impl XBoard {
-    fn new(output: Output, mut session: Session) -> Self {
-        session.preset("OwnBook");
+    fn new(output: Writer, session: Session) -> Self {
         Self {
             session,
             output,
@@ -93,26 +93,38 @@ impl XBoard {
             is_position_bad: false,
             is_fischerandom: false,
             posts: false,
-            has_claimed: false,
         }
     }
 
-    fn serve(mut self, messages: &Receiver<Message>) -> Host {
-        for message in messages {
+    fn serve(mut self, messages: &Receiver<Message>) -> Runner {
+        // What the GUI sends after `hint` is not looked at until the hint is given.
+        let mut unread = VecDeque::new();
+        loop {
+            let message = match self.session.deadline() {
+                Some(end) => {
+                    messages.recv_timeout(end.saturating_duration_since(Instant::now())).ok()
+                }
+                None if !self.session.is_advising() && !unread.is_empty() => unread.pop_front(),
+                None => Some(messages.recv().unwrap_or(Message::Leave)),
+            };
             match message {
-                Message::Command(line) => self.receive(line),
-                Message::Report(report) => self.hear(report),
-                Message::Leave => break,
+                Some(Message::Report(report)) => {
+                    let events = self.session.hear(report, Instant::now());
+                    self.show(events);
+                }
+                Some(message) if self.session.is_advising() => unread.push_back(message),
+                Some(Message::Command(line)) => self.receive(line),
+                Some(Message::Leave) => return self.session.close().into_runner(),
+                None => {}
             }
-            self.proceed();
+            self.advance();
             while !self.session.is_thinking()
                 && let Some(line) = self.backlog.pop_front()
             {
                 self.obey(&line);
-                self.proceed();
+                self.advance();
             }
         }
-        self.session.into_host()
     }
 
     fn receive(&mut self, line: Line) {
@@ -120,7 +132,6 @@ impl XBoard {
         if !self.session.is_thinking() || PASSING.contains(&command) {
             self.obey(&line);
         } else if INTERRUPTING.contains(&command) {
-            self.session.abandon_search();
             for earlier in std::mem::take(&mut self.backlog) {
                 self.obey(&earlier);
             }
@@ -130,40 +141,15 @@ impl XBoard {
         }
     }
 
-    fn hear(&mut self, report: Report) {
-        let before = *self.session.position();
-        match self.session.hear(report) {
-            Some(News::Line { line, ponder_move }) => self.post(&line, ponder_move),
-            Some(News::Examining { mv, number }) => self.progress.examine(mv, number),
-            Some(News::Notice(text)) => self.comment(&text),
-            Some(News::Moved(decision)) => {
-                if let Some(mv) = decision.best_move() {
-                    self.output.line(&format!("move {}", self.spell(&before, mv)));
-                }
-                self.claim();
-            }
-            Some(News::Resigned) => {
-                self.session.set_sides(Sides::Neither);
-                self.output.line("resign");
-            }
-            Some(News::NoOtherKey) | None => {}
-        }
+    /// Passes a command on, and shows what comes of it.
+    fn order(&mut self, command: Command) -> Result<(), String> {
+        let events = self.session.obey(command, Instant::now()).map_err(|why| why.to_string())?;
+        self.show(events);
+        Ok(())
     }
 
-    fn proceed(&mut self) {
-        if self.is_position_bad || self.editor.is_some() {
-            return;
-        }
-        if self.session.is_engine_to_move() {
-            self.claim();
-        }
-        self.session.proceed();
-    }
-
-    fn claim(&mut self) {
-        if let Some(ending) = self.session.ending().filter(|_| !self.has_claimed) {
-            self.has_claimed = true;
-            self.output.line(&format!("{} {{{ending}}}", ending.result()));
-        }
+    fn advance(&mut self) {
+        let events = self.session.advance(Instant::now());
+        self.show(events);
     }
 }

@@ -4,10 +4,10 @@
 use std::time::{Duration, Instant};
 
 use reedswitch_chess::{Move, Position};
-use reedswitch_engine::{Bound, Line, OPTIONS, OptionKind, OptionSpec, Score};
+use reedswitch_engine::{Bound, Line, NAME, OPTIONS, OptionKind, OptionSpec, Score};
+use reedswitch_session::{Ending, Event, Mode};
 
 use super::XBoard;
-use crate::session::Mode;
 
 const FEATURES: [&str; 2] = [
     "ping=1 setboard=1 playother=1 usermove=1 time=1 draw=1 analyze=1 exclude=1 nps=1 debug=1",
@@ -31,28 +31,49 @@ impl Default for Progress {
     }
 }
 
-impl Progress {
-    pub(super) fn examine(&mut self, mv: Move, number: usize) {
-        self.current = Some((mv, number));
-    }
-}
-
 fn centiseconds(time: Duration) -> u128 {
     time.as_millis() / 10
 }
 
 impl XBoard {
+    pub(super) fn show(&mut self, events: Vec<Event>) {
+        for event in events {
+            match event {
+                Event::Thinking { line, ponder_move } => self.post(&line, ponder_move),
+                Event::Examining { mv, number } => self.progress.current = Some((mv, number)),
+                Event::Notice(text) => self.comment(&text),
+                Event::Moved { before, mv, decision: Some(_) } => {
+                    self.output.line(&format!("move {}", self.spell(&before, mv)));
+                }
+                Event::Hint(Some(mv)) => {
+                    self.output.line(&format!("Hint: {}", self.spell(self.session.position(), mv)));
+                }
+                Event::DrawOffered => self.output.line("offer draw"),
+                Event::Ended(Ending::Resigned(_)) => self.output.line("resign"),
+                Event::Ended(ending) => {
+                    self.output.line(&format!("{} {{{ending}}}", ending.result()));
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub(super) fn comment(&self, text: &str) {
         self.output.line(&format!("# {text}"));
     }
 
     pub(super) fn announce_features(&self) {
         let feature = |text: &str| self.output.line(&format!("feature {text}"));
-        feature(&format!("done=0 myname=\"{}\"", crate::NAME));
+        feature(&format!("done=0 myname=\"{NAME}\""));
         FEATURES.into_iter().for_each(feature);
         feature("egt=\"syzygy\"");
         for spec in OPTIONS {
-            feature(&format!("option=\"{} {}\"", spec.name, self.control(spec)));
+            // python-chess takes a name to end at its first space, and a GUI sends a stored value
+            // only under a name that is announced. So such an option has both.
+            let one_word = spec.name.contains(' ').then(|| spec.name.replace(' ', ""));
+            for name in one_word.as_deref().into_iter().chain([spec.name]) {
+                feature(&format!("option=\"{name} {}\"", self.control(spec)));
+            }
         }
         feature("done=1");
     }
@@ -60,7 +81,8 @@ impl XBoard {
     /// An option's control in the GUI's dialog, which shows the value in force.
     fn control(&self, spec: &OptionSpec) -> String {
         // The protocol has no way to escape a quotation mark.
-        let value = self.session.value(spec.name).replace('"', "'");
+        let setting = self.session.options().get(spec.name);
+        let value = setting.map(|setting| setting.value().replace('"', "'")).unwrap_or_default();
         match spec.kind {
             OptionKind::Button => "-button".to_owned(),
             OptionKind::Check { .. } => format!("-check {}", u8::from(value == "true")),
@@ -80,7 +102,7 @@ impl XBoard {
     }
 
     /// Coordinates, except for castling in Chess960, where they could be another move's.
-    pub(super) fn spell(&self, position: &Position, mv: Move) -> String {
+    fn spell(&self, position: &Position, mv: Move) -> String {
         match mv.castling() {
             Some(wing) if self.is_chess960() || position.needs_chess960() => {
                 ["O-O", "O-O-O"][wing].to_owned()
@@ -90,7 +112,7 @@ impl XBoard {
     }
 
     /// Thinking output. While pondering, the line starts with the move expected.
-    pub(super) fn post(&mut self, line: &Line, ponder_move: Option<Move>) {
+    fn post(&mut self, line: &Line, ponder_move: Option<Move>) {
         (self.progress.depth, self.progress.nodes) = (line.depth, line.nodes);
         if !self.posts && self.session.mode() != Mode::Analysing {
             return;
@@ -100,7 +122,7 @@ impl XBoard {
             Score::Mate(moves @ 1..) => MATE + moves,
             Score::Mate(moves) => moves - MATE,
         };
-        let time = centiseconds(self.session.terms.time_of(line.elapsed, line.nodes));
+        let time = centiseconds(self.session.time_of(line.elapsed, line.nodes));
         let mut words = vec![format!("{} {score} {time} {}", line.depth, line.nodes)];
         let mut position = *self.session.position();
         for &mv in ponder_move.iter().chain(&line.moves) {
@@ -127,14 +149,6 @@ impl XBoard {
         let time = centiseconds(since.elapsed());
         self.output
             .line(format!("stat01: {time} {nodes} {depth} {left} {total} {name}").trim_end());
-    }
-
-    pub(super) fn give_hint(&mut self) {
-        if !self.is_position_bad
-            && let Some(&mv) = self.session.expected_line().first()
-        {
-            self.output.line(&format!("Hint: {}", self.spell(self.session.position(), mv)));
-        }
     }
 
     /// Indented lines, which an empty one ends.

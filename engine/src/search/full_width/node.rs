@@ -55,8 +55,8 @@ struct Beyond {
 }
 
 impl<I: Isa> Searcher<'_, I> {
-    /// The value of one move, exact inside the node's window. All but a node's first move are
-    /// only tested against alpha, and searched again if they beat it.
+    /// Principal variation search (PVS): the value of one move, exact inside the node's window. All
+    /// but a node's first move get a null window, and are searched again if they beat alpha.
     #[inline(always)]
     pub(super) fn search_move(
         &mut self,
@@ -125,7 +125,7 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(node.best)
     }
 
-    /// The hash move, then the captures that lose nothing, then all the rest.
+    /// Staged move generation: the hash move, the captures that lose nothing by SEE, and the rest.
     #[inline(always)]
     fn search_moves(&mut self, node: &mut Node, hash_move: Move) -> Result<(), Stopped> {
         let (position, mut batch, mut losing) = (node.position, Batch::new(), MoveList::new());
@@ -181,7 +181,7 @@ impl<I: Isa> Searcher<'_, I> {
         )
     }
 
-    /// Most of these nodes end with the evaluation, so that part is inlined into the caller.
+    /// Quiescence search. Most of its nodes stand pat, so that part is inlined into the caller.
     #[inline(always)]
     fn quiesce(
         &mut self,

@@ -1,4 +1,4 @@
-//! The order in which the full-width search tries moves. It changes the time, never the value.
+//! Move ordering in the full-width search. It changes the time, never the value.
 
 use reedswitch_chess::{Bitboard, Kind, Move, MoveSet, Position, attacks};
 
@@ -10,12 +10,13 @@ const HISTORY_LIMIT: i32 = 1 << 14;
 const KILLER: i32 = 2 * HISTORY_LIMIT;
 
 pub(super) struct Ordering {
+    /// Killer moves: the last two quiet moves that caused a beta cutoff at each ply.
     killers: [[Move; 2]; MAX_PLY],
-    /// By side, kind and target: how much quiet moves like this have refuted.
+    /// The history heuristic, by side, kind and target: how much quiet moves like this have refuted.
     history: [[[i32; 64]; 6]; 2],
 }
 
-/// Most valuable victim first, then least valuable attacker.
+/// MVV-LVA: most valuable victim first, then least valuable attacker.
 #[inline(always)]
 pub(super) fn by_victim(position: &Position, mv: Move) -> i32 {
     position.material_gain(mv) - position.mover(mv) as i32
@@ -42,7 +43,7 @@ impl Ordering {
         );
     }
 
-    /// A quiet move has refuted a node, or failed to.
+    /// History bonus or malus, with gravity: a quiet move has caused a beta cutoff, or failed to.
     #[inline(always)]
     pub(super) fn teach(
         &mut self,

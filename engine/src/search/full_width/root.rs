@@ -1,4 +1,4 @@
-//! The root of the full-width search: ply by ply (B4), or in one pass (B5).
+//! The root of the full-width search: iterative deepening (B4), or one pass (B5).
 
 use reedswitch_chess::cpu::Isa;
 
@@ -11,8 +11,8 @@ use crate::search::{Reporter, RootMoves};
 use crate::value::Value;
 
 const FULL_WINDOW: (Value, Value) = (Value(-Value::INFINITE.0), Value::INFINITE);
-/// The first window reaches this far to each side of the last iteration's value, and a side on
-/// which the value falls outside is opened this many times as far.
+/// The aspiration window reaches this far to each side of the last iteration's value, and a side
+/// that fails high or low is opened this many times as far.
 const ASPIRATION: (i32, i32) = (40, 6);
 
 impl<I: Isa> Searcher<'_, I> {

@@ -1,4 +1,4 @@
-//! The shape of the full-width tree: which moves earn another ply, and which nodes are draws.
+//! The shape of the full-width tree: its check, recapture and pawn extensions, and its draws.
 //!
 //! All that these rules know of the way to a node is its [`Path`]. A hash entry is only used on an
 //! equal path, so it can never change a value.

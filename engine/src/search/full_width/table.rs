@@ -1,5 +1,5 @@
-//! The full-width search's way of using the hash table's memory: two entries a bucket, with a
-//! whole 64-bit check, since one false hit would spoil an exact value.
+//! The full-width search's transposition table, in the same memory as the selective search's: two
+//! entries a bucket, with a whole 64-bit check, since one false hit would spoil an exact value.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -79,7 +79,8 @@ impl<'a> ExactTable<'a> {
         (best, result)
     }
 
-    /// The first entry keeps the deepest result of this search, and the second the latest.
+    /// Two-tier replacement: the first entry keeps the deepest result of this search, and the
+    /// second the latest.
     #[inline(always)]
     pub(super) fn store(
         &self,

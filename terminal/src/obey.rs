@@ -1,0 +1,273 @@
+//! From what was typed to what is done, and the commands that only show or arrange things.
+
+use std::time::Instant;
+
+use reedswitch_base::dialogue::{first_word, suggestion};
+use reedswitch_base::text::to_ascii;
+use reedswitch_book::Opening;
+use reedswitch_chess::{Move, MoveError, excerpt};
+use reedswitch_session::{Command, Mode, Refusal, Sides, read_color, read_switch};
+
+use crate::editor::looks_like_fen;
+use crate::keyboard::Typed;
+use crate::question::Reply;
+use crate::{Answer, Terminal, commands};
+
+fn explain(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Over(ending) => format!("The game is over. {ending}. Try 'new' or 'undo'."),
+        Refusal::Thinking => "The computer is thinking. Enter makes it move now.".to_owned(),
+        Refusal::PassInCheck => "You cannot pass while in check.".to_owned(),
+        Refusal::NothingToTakeBack => "There is no move to undo.".to_owned(),
+        Refusal::NothingToReplay => "There is no move to redo.".to_owned(),
+        Refusal::NotItsMove | Refusal::NoOtherMove => format!("There is no next move: {refusal}."),
+        _ => refusal.to_string(),
+    }
+}
+
+pub(crate) fn misuse(name: &str) -> String {
+    format!("Type it as: {}", commands::usage(name))
+}
+
+impl Terminal {
+    /// Passes a command on, and shows what comes of it.
+    pub(crate) fn order(&mut self, command: Command) -> Answer {
+        let events = self.session.obey(command, Instant::now()).map_err(|why| explain(&why))?;
+        self.show(events);
+        Ok(())
+    }
+
+    pub(crate) fn take(&mut self, typed: Typed) {
+        let was_interrupted = std::mem::take(&mut self.was_interrupted);
+        let answer = match typed {
+            Typed::Line(text) if text.is_empty() && self.view.turn_page() => Ok(()),
+            Typed::Line(text) if text.is_empty() => self.order(Command::MoveNow),
+            Typed::Line(text) => {
+                self.view.echo(&text);
+                self.answer(&text)
+            }
+            Typed::TooLong => Err("A line of over 1 MiB was ignored.".to_owned()),
+            Typed::Interrupt if self.is_searching() => self.order(Command::Interrupt),
+            Typed::Interrupt if !was_interrupted && self.view.is_screen() => {
+                self.was_interrupted = true;
+                self.view.close_page();
+                self.view.say("Another Ctrl-C leaves, as 'quit' does. The game is kept.");
+                Ok(())
+            }
+            Typed::Interrupt | Typed::End => {
+                self.is_leaving = true;
+                Ok(())
+            }
+        };
+        answer.unwrap_or_else(|refusal| self.view.refuse(&refusal));
+    }
+
+    fn answer(&mut self, text: &str) -> Answer {
+        let (command, reply) = self.question.hear(text);
+        if reply == Some(Reply::No) {
+            self.view.say("Nothing was changed.");
+            return Ok(());
+        }
+        self.obey(&command)
+    }
+
+    fn obey(&mut self, text: &str) -> Answer {
+        let (word, arguments) = first_word(text);
+        let name = commands::identify(word);
+        if self.editor.is_some() && !matches!(name, Some("quit" | "board" | "flip")) {
+            return self.edit(text);
+        }
+        let Some(name) = name else { return self.move_or_slip(text) };
+        if !arguments.is_empty() && commands::find(name).is_some_and(|it| it.arguments.is_empty()) {
+            return Err(misuse(name));
+        }
+        self.dispatch(name, arguments)
+    }
+
+    fn dispatch(&mut self, name: &str, arguments: &str) -> Answer {
+        match name {
+            "new" => self.new_game(arguments)?,
+            "reset" => self.reset()?,
+            "level" => self.level(arguments)?,
+            "go" => self.order(Command::Go)?,
+            "computer" => self.computer(arguments)?,
+            "next" => self.order(Command::Next)?,
+            "hint" => self.order(Command::Hint)?,
+            "line" => self.order(Command::Line)?,
+            "undo" | "redo" => self.retrace(name, arguments)?,
+            "pass" => self.order(Command::Play(Move::NONE))?,
+            "pause" => self.pause()?,
+            "draw" => self.order(Command::OfferDraw)?,
+            "resign" => self.order(Command::Resign)?,
+            "book" => self.book(),
+            "practice" => self.practice(arguments)?,
+            "board" => self.show_board(),
+            "flip" => self.flip()?,
+            "blindfold" => self.blindfold(arguments)?,
+            "fen" => self.view.say(&self.session.position().fen()),
+            "history" => self.history(),
+            "setup" => self.setup(arguments)?,
+            "save" => self.save(arguments)?,
+            "load" => self.load(arguments)?,
+            "resume" => self.resume().map(|()| self.show_board_if_wanted())?,
+            "set" => self.set(arguments)?,
+            "help" => self.help(arguments)?,
+            _ => self.is_leaving = true,
+        }
+        Ok(())
+    }
+
+    fn move_or_slip(&mut self, text: &str) -> Answer {
+        // A move may be copied from a game with its number.
+        let numbered = text.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
+        let bare = numbered.map_or(text, |rest| rest.trim_start_matches('.')).replace(' ', "");
+        match self.session.position().parse_move(&bare) {
+            Err(_) if looks_like_fen(text) => {
+                Err("That is a position. Type 'setup' before it.".to_owned())
+            }
+            Err(MoveError::Unreadable(_)) => {
+                let (word, _) = first_word(text);
+                let guess = suggestion(word, commands::names());
+                let advice = if guess.is_empty() { " 'help' lists the commands." } else { &guess };
+                Err(format!("'{}' is not a move or a command.{advice}", excerpt(text)))
+            }
+            parsed => self.play_move(parsed),
+        }
+    }
+
+    fn play_move(&mut self, parsed: Result<Move, MoveError>) -> Answer {
+        self.session.may_move().map_err(|why| explain(&why))?;
+        let mv = parsed.map_err(|error| {
+            self.ring();
+            self.speak("Illegal move", true);
+            format!("{error}.")
+        })?;
+        self.order(Command::Play(mv))
+    }
+
+    /// `undo` and `redo`.
+    fn retrace(&mut self, name: &str, count: &str) -> Answer {
+        let moves = match count {
+            "" if name == "undo" => return self.order(Command::Undo),
+            "" => 1,
+            "all" => usize::MAX,
+            _ => count.parse().ok().filter(|&moves| moves > 0).ok_or_else(|| misuse(name))?,
+        };
+        self.order(if name == "undo" { Command::TakeBack(moves) } else { Command::Replay(moves) })
+    }
+
+    fn pause(&mut self) -> Answer {
+        self.order(Command::Pause)?;
+        self.view.say(match self.session.mode() {
+            Mode::Paused => "The clocks are stopped. A move or another 'pause' starts them.",
+            _ => "The game goes on.",
+        });
+        Ok(())
+    }
+
+    fn help(&mut self, topic: &str) -> Answer {
+        match commands::identify(topic).map(|name| (name, commands::find(name))) {
+            Some(("level", _)) => self.level("")?,
+            Some(("set", _)) => self.set("")?,
+            Some((name, Some(command))) => {
+                self.view.say(&format!("{}: {}.", commands::usage(name), command.summary));
+            }
+            _ => self.view.list(commands::help()),
+        }
+        Ok(())
+    }
+
+    fn new_game(&mut self, color: &str) -> Answer {
+        let person = read_color(color);
+        if person.is_none() && !color.is_empty() {
+            return Err(misuse("new"));
+        }
+        self.replace_game(Command::NewGame(person))?;
+        self.welcome();
+        Ok(())
+    }
+
+    fn reset(&mut self) -> Answer {
+        self.replace_game(Command::Reset)?;
+        self.view.say("All settings are as at first.");
+        self.welcome();
+        Ok(())
+    }
+
+    fn welcome(&mut self) {
+        self.view.say(&format!("New game. {}", self.sides_text()));
+        self.show_board_if_wanted();
+    }
+
+    fn computer(&mut self, arguments: &str) -> Answer {
+        self.order(Command::Seat(Sides::read(arguments).ok_or_else(|| misuse("computer"))?))?;
+        self.view.say(&self.sides_text());
+        Ok(())
+    }
+
+    pub(crate) fn sides_text(&self) -> String {
+        match self.session.sides() {
+            Sides::One(computer) => format!("You play {}.", !computer),
+            Sides::Neither => "You play both sides, and the computer referees.".to_owned(),
+            Sides::Both => "The computer plays both sides.".to_owned(),
+        }
+    }
+
+    fn flip(&mut self) -> Answer {
+        self.prefer("bottom", &(!self.session.preferences().bottom()).to_string())?;
+        self.show_board();
+        Ok(())
+    }
+
+    fn blindfold(&mut self, hidden: &str) -> Answer {
+        if hidden.is_empty() {
+            return Err(misuse("blindfold"));
+        }
+        self.prefer("blindfold", hidden)?;
+        self.show_board_if_wanted();
+        Ok(())
+    }
+
+    fn history(&mut self) {
+        let mut text = match self.session.game().moves().len() {
+            0 => "No move has been made yet.".to_owned(),
+            plies => self.spell_last(plies),
+        };
+        text.extend(self.session.ending().map(|ending| format!(" {}", ending.result())));
+        self.view.list(vec![text]);
+    }
+
+    fn book(&mut self) {
+        let opening = Opening::of(self.session.game()).map(|opening| opening.to_string());
+        if let Some(name) = opening {
+            self.view.say(&if self.view.is_screen() { name } else { to_ascii(&name) });
+        }
+        let moves = self.session.book_moves();
+        let total = moves.iter().map(|&(_, weight)| f64::from(weight)).sum::<f64>().max(1.0);
+        let (chosen, known): (Vec<_>, Vec<_>) = moves.iter().partition(|(_, weight)| *weight > 0);
+        let share = |&(mv, weight): &(_, u32)| {
+            format!("{} {:.0}%", self.spell(mv), (100.0 * f64::from(weight) / total).max(1.0))
+        };
+        let chosen: Vec<String> = chosen.iter().map(share).collect();
+        let known: Vec<String> = known.iter().map(|&(mv, _)| self.spell(mv)).collect();
+        for (title, moves) in [("Book moves", chosen), ("Known but never chosen", known)] {
+            if !moves.is_empty() {
+                self.view.say(&format!("{title}: {}", moves.join(", ")));
+            }
+        }
+        if moves.is_empty() {
+            self.view.say("The book has no move here.");
+        }
+    }
+
+    fn practice(&mut self, state: &str) -> Answer {
+        let is_on = read_switch(state).ok_or_else(|| misuse("practice"))?;
+        self.order(Command::Practice(is_on))?;
+        if is_on {
+            self.view.say("Practice is on: it plays any book move, and warns if you do not.");
+        } else {
+            self.view.say("Practice is off.");
+        }
+        Ok(())
+    }
+}
