@@ -1,4 +1,4 @@
-//! The saved game. `docs/playing.md` describes its format.
+//! The saved game. `docs/authors/session.md` describes its format.
 
 use std::fmt;
 use std::str::FromStr;
