@@ -23,6 +23,7 @@ pub fn pgn_text(state: &State) -> String {
 
 /// What a person should know about the folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum News {
     /// An earlier game is now in this PGN file.
     Shelved(PathBuf),
@@ -122,7 +123,7 @@ impl Store {
     }
 
     /// Saves the game if it has changed, or if a countdown has run on for a while.
-    pub fn keep(&mut self, session: &Session<impl Thinker>, now: Instant) -> Vec<News> {
+    pub fn keep(&mut self, session: &mut Session<impl Thinker>, now: Instant) -> Vec<News> {
         let is_fresh = |(revision, at): (u64, Instant)| {
             revision == session.revision()
                 && (!session.is_counting_down() || now < at + COUNTDOWN_INTERVAL)
@@ -139,7 +140,11 @@ impl Store {
     }
 
     /// The last save of this run, to the millisecond.
-    pub fn keep_for_good(&mut self, session: &Session<impl Thinker>, now: Instant) -> Vec<News> {
+    pub fn keep_for_good(
+        &mut self,
+        session: &mut Session<impl Thinker>,
+        now: Instant,
+    ) -> Vec<News> {
         self.saved = None;
         let mut news = self.keep(session, now);
         news.extend(self.spare.take().map(News::Shelved));

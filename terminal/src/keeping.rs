@@ -32,6 +32,7 @@ impl Terminal {
                 News::NotSaved(cause) => {
                     self.view.refuse(&format!("The game cannot be saved for --resume: {cause}."));
                 }
+                _ => {}
             }
         }
     }
@@ -83,13 +84,13 @@ impl Terminal {
     }
 
     pub(crate) fn keep(&mut self) {
-        let news = self.store.keep(&self.session, Instant::now());
+        let news = self.store.keep(&mut self.session, Instant::now());
         self.relay(news);
     }
 
     pub(crate) fn keep_for_good(&mut self) {
         let now = Instant::now();
-        let news = self.store.keep_for_good(&self.session, now);
+        let news = self.store.keep_for_good(&mut self.session, now);
         self.relay(news);
         let is_unfinished =
             self.session.state(now).is_worth_keeping() && self.session.ending().is_none();
