@@ -6,6 +6,8 @@ mod console;
 mod genfens;
 mod perft;
 mod play;
+#[cfg(feature = "review")]
+mod review;
 mod solve;
 mod suite;
 
@@ -36,6 +38,8 @@ enum Command {
     Perft(perft::Args),
     Solve(solve::Args),
     Play(play::Args),
+    #[cfg(feature = "review")]
+    Review(review::Args),
     Suite(suite::Args),
 }
 
@@ -51,6 +55,8 @@ fn main() -> ExitCode {
         Some(Command::Perft(args)) => perft::run(&args, &options),
         Some(Command::Solve(args)) => solve::run(&args, &options),
         Some(Command::Play(args)) => play::run(args, &options),
+        #[cfg(feature = "review")]
+        Some(Command::Review(args)) => review::run(&args, &options),
         Some(Command::Suite(args)) => suite::run(&args, &options),
     };
     outcome.map_or_else(|error| console::fail(&error), |()| ExitCode::SUCCESS)

@@ -1,0 +1,119 @@
+//! An engine on each thread, and errands for them.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use reedswitch_chess::{Game, Move};
+use reedswitch_engine::{Engine, EngineError, Limits, Line, Setting, Signals};
+
+/// Room for the deepest search, with the large frames of an unoptimised build.
+const STACK_BYTES: usize = 8 << 20;
+/// How soon a search notices the stop flag.
+const POLL: Duration = Duration::from_millis(20);
+
+/// One search of the position that a game has after `ply` moves.
+pub(super) struct Look {
+    pub(super) ply: usize,
+    pub(super) limits: Limits,
+}
+
+/// Searches that one engine runs in a row, so that each profits from the hash table of those before.
+/// It starts empty, so the findings depend neither on the number of threads nor on their timing.
+pub(super) struct Errand<'a> {
+    pub(super) game: &'a Game,
+    pub(super) looks: Vec<Look>,
+}
+
+pub(super) struct Crew {
+    pool: ThreadPool,
+    /// Each thread locks only its own.
+    engines: Vec<Mutex<Engine>>,
+}
+
+impl Crew {
+    pub(super) fn new(settings: &[Setting], threads: usize) -> Result<Self, EngineError> {
+        // The others get what the first has accepted, so that a refusal is reported once.
+        let first = Engine::new(settings)?;
+        let accepted = first.options().chosen().to_vec();
+        let mut engines = vec![Mutex::new(first)];
+        for _ in 1..threads {
+            engines.push(Mutex::new(Engine::new(&accepted)?));
+        }
+        let count = engines.len();
+        let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+        let refusal = |cause| EngineError::Threads { count, cause };
+        Ok(Self { pool: pool.map_err(|error| refusal(error.to_string()))?, engines })
+    }
+
+    /// Tells `found`, on the calling thread, each look's errand, ply and best line. None if stopped.
+    pub(super) fn run(
+        &self,
+        errands: &[Errand],
+        stop: &AtomicBool,
+        mut found: impl FnMut(usize, usize, &Line),
+    ) -> Option<()> {
+        let running: Vec<Mutex<Arc<Signals>>> = errands.iter().map(|_| Mutex::default()).collect();
+        self.pool.in_place_scope_fifo(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            for (index, (errand, running)) in errands.iter().zip(&running).enumerate() {
+                let sender = sender.clone();
+                scope.spawn_fifo(move |_| {
+                    let send = |ply, line| drop(sender.send((index, ply, line)));
+                    self.carry_out(errand, stop, running, send);
+                });
+            }
+            drop(sender);
+            loop {
+                match receiver.recv_timeout(POLL) {
+                    Err(RecvTimeoutError::Disconnected) => break,
+                    _ if stop.load(Relaxed) => running.iter().for_each(|it| lock(it).stop()),
+                    Ok((errand, ply, line)) => found(errand, ply, &line),
+                    Err(RecvTimeoutError::Timeout) => {}
+                }
+            }
+        });
+        (!stop.load(Relaxed)).then_some(())
+    }
+
+    fn carry_out(
+        &self,
+        errand: &Errand,
+        stop: &AtomicBool,
+        running: &Mutex<Arc<Signals>>,
+        found: impl Fn(usize, Line),
+    ) {
+        if stop.load(Relaxed) {
+            return;
+        }
+        let mut engine = lock(&self.engines[self.pool.current_thread_index().unwrap_or_default()]);
+        engine.new_game();
+        let mut game = Game::new(errand.game.positions()[0]);
+        for Look { ply, limits } in errand.looks.iter().take_while(|_| !stop.load(Relaxed)) {
+            go_to(&mut game, &errand.game.moves()[..*ply]);
+            let signals = Arc::new(Signals::default());
+            *lock(running) = Arc::clone(&signals);
+            found(*ply, engine.think(&game, limits, &signals, &mut |_| {}).line);
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Takes a game backwards or forwards along these moves, to their end.
+pub(super) fn go_to(game: &mut Game, moves: &[Move]) {
+    while game.moves().len() > moves.len() {
+        game.undo();
+    }
+    for &mv in &moves[game.moves().len()..] {
+        if mv.is_some() {
+            game.play(mv);
+        } else {
+            game.pass();
+        }
+    }
+}
