@@ -384,6 +384,143 @@ fn a_flag_falls_while_the_person_thinks_and_undo_lets_the_game_go_on() {
 }
 
 #[test]
+fn the_clock_is_shown_and_a_saved_game_names_it_and_the_level() {
+    let home = Home::new();
+    let script = "clock; clock 40/90:30+30; clock 5+x; clock 10+5 1; board; level 1500; clock 10+5; \
+                  save a.pgn; clock off";
+    home.play(&[], script).has(&[
+        "The clock is off",
+        "40 moves in 1:30:00 + 30 s a move, then 30:00 + 30 s a move, for each side",
+        "'x' is not a number of seconds",
+        "Black 1:00",
+        "White 10:00",
+        "Level 1500 Elo.",
+        "The clock is off",
+    ]);
+    Said(home.read("a.pgn")).has(&[
+        "[BlackElo \"1500\"]",
+        "[Level \"1500 Elo",
+        "Control \"600+5\"",
+    ]);
+}
+
+#[test]
+fn the_record_lists_games_by_level_and_those_with_help_apart() {
+    let home = Home::new();
+    let script =
+        "record; set pace off; level auto; e4; resign; new; level; level B4 1; e4; undo; resign";
+    home.play(&[], script).has(&[
+        "no rating yet",
+        "resigns",
+        "now 1325 +/- 487",
+        "auto, about 1320",
+    ]);
+    let said = home.play(&["--level", "auto"], "record");
+    said.has(&["about 1320 Elo", "auto       0     0     1", "Apart", "B4 1", "487, from 1 game."]);
+    home.play(&["--resume"], "undo; resign");
+    assert_eq!(home.read("reedswitch/record").lines().count(), 4);
+}
+
+#[test]
+fn programs_that_run_at_once_or_are_killed_lose_no_result_that_they_have_shown() {
+    let home = Home::new();
+    let mut games = [(); 3].map(|()| Uci::spawn(&mut home.command(&["--level", "1500"])));
+    for _ in 0..5 {
+        for game in &mut games {
+            game.send("new\nresign");
+        }
+    }
+    for mut game in games {
+        for _ in 0..5 {
+            game.ask("", "White resigns");
+        }
+    }
+    home.play(&[], "record").lacks("damaged").has(&["from 15 games"]);
+}
+
+#[test]
+fn a_damaged_record_is_named_and_kept_and_a_later_one_is_left_alone() {
+    let (home, name) = (Home::new(), "reedswitch/record");
+    home.play(&["--level", "900"], "resign; new; resign");
+    let mut damaged = home.read(name).into_bytes();
+    damaged.splice(damaged.len() - 20.., [0xFF, 0]);
+    fs::write(home.path(name), &damaged).unwrap();
+    let said = home.play(&["--level", "900"], "resign; record");
+    said.has(&["record: its end is cut off", "the 1 game that it could read", "from 2 games"]);
+    let kept = said.0.split("It is kept as ").nth(1).unwrap().lines().next().unwrap();
+    assert_eq!(fs::read(kept).unwrap(), damaged);
+
+    fs::write(home.path(name), "reedswitch-record 2\n").unwrap();
+    home.play(&[], "resign; record").has(&["record: it has version 2"]);
+    assert_eq!(home.read(name), "reedswitch-record 2\n");
+}
+
+#[test]
+fn practice_takes_an_openings_name_or_code() {
+    let script = "practice nonesuch; practice gruenfeld; h4; practice C00; new; e4";
+    play(&format!("{QUICK}; {script}")).has(&[
+        "No opening is called 'nonesuch'",
+        "Practising D80 Grunfeld Defense: 1.d4 Nf6",
+        "leaves the opening, which has d4",
+        "'new' starts one",
+        "1...e6",
+        "This is C00 French Defense.",
+    ]);
+}
+
+#[test]
+fn goto_and_eval_look_through_a_game() {
+    let script = "computer none; f3; e5; g4; Qh4; goto 2...; eval; fen; goto 2; fen; goto 9; goto x; \
+                  goto 0; fen; goto end";
+    play(script).has(&[
+        "went on with 2...Qh4#",
+        "Score #-1 for White",
+        &fen_after("f3 e5 g4"),
+        &fen_after("f3 e5"),
+        "no such move",
+        "Type it as: goto",
+        &fen_after(""),
+        "Black wins by checkmate",
+    ]);
+}
+
+#[test]
+fn thinking_shows_nodes_and_the_move_being_tried_and_the_score_only_when_on() {
+    let thoughts = |value| play(&format!("{QUICK}; set thinking {value}; e4"));
+    thoughts("brief").lacks("score").has(&["depth 2  opening", "nodes ", "trying "]);
+    thoughts("on").has(&["depth 2  score ", "nodes ", "trying "]);
+}
+
+#[test]
+fn a_draw_is_offered_in_a_dead_position() {
+    play(&format!("{QUICK}; setup 4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w; Kd1; draw")).has(&[
+        "Reedswitch plays",
+        "offers a draw",
+        "Draw by agreement",
+    ]);
+}
+
+#[test]
+fn chekmos_commands_work() {
+    let ranks = "6BK1; 5BPBPBP; 8; 8; 8; 8; 8; WR3WK3";
+    let script =
+        format!("BM; TM; {QUICK}; PN; e4; SK; bd; PB; d4; PN; RE; PW; PN; RE; IP; {ranks}; MV");
+    play(&script).has(&[
+        "20/60",
+        "Level A1",
+        "referees",
+        "Black passes",
+        "to move",
+        "You play White",
+        "Reedswitch plays 2...",
+        "New game",
+        "You play Black",
+        "Reedswitch plays 1.Ra8#",
+    ]);
+    play("level B4 3; setup 7k/8/5K2/8/8/8/8/6R1 w; PB; PW").has(&["plays both", "checkmate"]);
+}
+
+#[test]
 fn set_changes_options_and_what_is_shown() {
     let script = format!(
         "{QUICK}; set move overhead 30; set MultiPV=2; set clear hash; set Style baroque; \

@@ -27,6 +27,7 @@ mod learning;
 mod lines;
 mod names;
 mod polyglot;
+mod routes;
 mod text;
 
 pub use books::Books;
@@ -38,3 +39,4 @@ pub use key::polyglot_key;
 pub use learning::Learning;
 pub use lines::Lines;
 pub use names::Opening;
+pub use routes::Routes;

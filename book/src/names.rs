@@ -22,7 +22,7 @@ pub struct Opening {
     pub name: String,
 }
 
-fn short_key(position: &Position) -> [u8; 5] {
+pub(crate) fn short_key(position: &Position) -> [u8; 5] {
     let [key @ .., _, _, _] = polyglot_key(position).to_be_bytes();
     key
 }
@@ -31,22 +31,30 @@ impl Opening {
     /// The opening of the last named position that a game has passed through, by any move order.
     pub fn of(game: &Game) -> Option<Self> {
         let keys: Vec<_> = game.positions().iter().take(MAX_PLIES).map(short_key).collect();
-        let (mut rest, mut name) = (builtin::name_section(), Vec::new());
         let mut latest: Option<(usize, Self)> = None;
-        while let Some((&[head @ .., shared, length], tail)) = rest.split_first_chunk::<10>() {
-            let ((key, eco), (remainder, tail)) =
-                (head.split_at(5), tail.split_at_checked(length.into())?);
-            name.truncate(shared.into());
-            name.extend_from_slice(remainder);
-            rest = tail;
-            if let Some(ply) = keys.iter().rposition(|reached| reached == key)
+        for_each(|key, opening| {
+            if let Some(ply) = keys.iter().rposition(|&reached| reached == key)
                 && latest.as_ref().is_none_or(|(earlier, _)| *earlier < ply)
             {
-                let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-                latest = Some((ply, Self { eco: text(eco), name: text(&name) }));
+                latest = Some((ply, opening()));
             }
-        }
+        });
         latest.map(|(_, opening)| opening)
+    }
+}
+
+/// Visits each named position's short key, with a way to spell out its opening.
+pub(crate) fn for_each(mut visit: impl FnMut([u8; 5], &dyn Fn() -> Opening)) {
+    let (mut rest, mut name) = (builtin::name_section(), Vec::new());
+    while let Some((&[key @ .., letter, tens, units, shared, length], tail)) =
+        rest.split_first_chunk::<10>()
+        && let Some((remainder, tail)) = tail.split_at_checked(length.into())
+    {
+        name.truncate(shared.into());
+        name.extend_from_slice(remainder);
+        rest = tail;
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        visit(key, &|| Opening { eco: text(&[letter, tens, units]), name: text(&name) });
     }
 }
 

@@ -12,7 +12,7 @@ use crate::hash::HashTable;
 use crate::level::LevelClock;
 use crate::library::Library;
 use crate::network::Network;
-use crate::options::CLEAR_HASH;
+use crate::options::{CLEAR_HASH, OPPONENT};
 use crate::tablebase::Tablebase;
 use crate::threads::Threads;
 use crate::{Clock, Options, Setting};
@@ -93,6 +93,9 @@ impl Engine {
         wanted.apply(setting);
         #[cfg(feature = "tune")]
         crate::search::selective::params::tune(setting);
+        if setting.name() == OPPONENT {
+            log::info!("the opponent is {:?}", setting.value());
+        }
         if setting.name() == CLEAR_HASH {
             self.forget();
         }

@@ -1,11 +1,11 @@
-//! Questions that the engine answers by its opinion: a hint, the expected line, and a draw offer.
+//! Questions that the engine answers by its opinion: a hint, the line, the score, and a draw offer.
 
 use std::time::{Duration, Instant};
 
-use reedswitch_engine::Limits;
+use reedswitch_engine::{Level, Limits, Line, Score};
 
 use crate::search::Task;
-use crate::{Ending, Event, Refusal, Session, Sides, Thinker};
+use crate::{Ending, Event, Refusal, Session, Thinker};
 
 /// The time for a look at a position that no search has judged.
 const GLANCE: Duration = Duration::from_millis(400);
@@ -14,11 +14,30 @@ const GLANCE: Duration = Duration::from_millis(400);
 pub(crate) enum Question {
     Hint,
     Line,
+    Score,
     Draw,
 }
 
 impl<T: Thinker> Session<T> {
-    /// Whether a hint, a line or the answer to a draw offer is yet to come.
+    /// Whether a face may show the engine's score and line as it thinks. In a game against a person
+    /// they are hidden, unless the person has turned `thinking` on.
+    pub fn shows_score(&self) -> bool {
+        self.preferences.get("thinking") == "on"
+            || self.sides.person().is_none()
+            || self.ending().is_some()
+            || matches!(self.options.level(), Level::B1 | Level::B6)
+    }
+
+    /// A game that ended off the board still has a position to judge.
+    pub(crate) fn may_judge(&self) -> Result<(), Refusal> {
+        match Ending::on_the_board(&self.game) {
+            Some(ending) => Err(Refusal::Over(ending)),
+            None if self.is_thinking() => Err(Refusal::Thinking),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a hint, a line, a score or the answer to a draw offer is yet to come.
     pub fn is_advising(&self) -> bool {
         self.search.is_some_and(|search| matches!(search.task, Task::Glance { .. }))
     }
@@ -31,55 +50,45 @@ impl<T: Thinker> Session<T> {
     /// Otherwise it looks first: at full strength, because advice should be good at any level, and
     /// off the level's clock.
     pub(crate) fn advise(&mut self, question: Question, now: Instant) {
-        let has_line = !self.opinion.expected.is_empty() && self.options.elo_limit().is_none();
-        if self.is_thinking() || has_line && question != Question::Draw {
-            return self.answer(question);
+        if question != Question::Draw {
+            self.card.note_help();
+        }
+        let wants_move = matches!(question, Question::Hint | Question::Line);
+        let steering = self.steering(&self.game);
+        let has_line = !self.opinion.expected.is_empty()
+            && self.options.elo_limit().is_none()
+            && steering.is_empty();
+        if self.is_thinking() || has_line && wants_move {
+            return self.answer(question, None);
         }
         let book = if self.options.own_book() { self.book_moves() } else { Vec::new() };
-        let main_line = book.first().filter(|&&(_, weight)| weight > 0);
+        let main_line = book.first().filter(|&&(_, weight)| weight > 0).map(|&(mv, _)| mv);
+        let main_line = steering.first().copied().or(main_line);
         let mut limits = Limits::default();
         (limits.infinite, limits.full_strength) = (true, true);
-        limits.search_moves.extend(main_line.map(|&(mv, _)| mv));
+        limits.search_moves.extend(main_line.filter(|_| question != Question::Score));
         self.abandon_search();
         let task = Task::Glance { question, until: Some(now + GLANCE) };
         self.start(self.game.clone(), limits, task, now);
     }
 
-    pub(crate) fn answer(&mut self, question: Question) {
+    /// `glance` is what a look at the position has just found.
+    pub(crate) fn answer(&mut self, question: Question, glance: Option<&Line>) {
         match question {
             Question::Hint => self.events.push(Event::Hint(self.opinion.expected_move())),
             Question::Line => self.events.push(Event::Expected(self.opinion.expected.clone())),
+            Question::Score => {
+                let sign = self.position().turn().sign();
+                self.events.extend(glance.map(|line| {
+                    let score = match line.score {
+                        Score::Centipawns(centipawns) => Score::Centipawns(sign * centipawns),
+                        Score::Mate(moves) => Score::Mate(sign * moves),
+                    };
+                    Event::Judged { score, depth: line.depth }
+                }));
+            }
             Question::Draw if self.wants_draw() => self.declare(Ending::Agreed),
             Question::Draw => self.events.push(Event::DrawDeclined),
         }
-    }
-
-    pub(crate) fn offer_draw(&mut self, now: Instant) -> Result<(), Refusal> {
-        self.require_play()?;
-        if !self.is_arbiter() {
-            // A client may be in force mode between moves, where the engine has no side to ask for.
-            self.draw_offered_at = Some(self.game.moves().len());
-            self.consider_offer();
-        } else if self.sides.person().is_some() {
-            self.advise(Question::Draw, now);
-        } else {
-            self.declare(Ending::Agreed);
-        }
-        Ok(())
-    }
-
-    /// An offer that came through a GUI stands until the engine has moved. It comes just before or
-    /// just after the opponent's move.
-    pub(crate) fn consider_offer(&mut self) {
-        let stands = self.draw_offered_at.is_some_and(|ply| self.game.moves().len() <= ply + 1);
-        if stands && self.wants_draw() {
-            self.draw_offered_at = None;
-            self.events.push(Event::DrawOffered);
-        }
-    }
-
-    fn wants_draw(&self) -> bool {
-        let Sides::One(ours) = self.sides else { return false };
-        self.opinion.welcomes_draw(ours, self.options.draw_score())
     }
 }

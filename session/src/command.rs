@@ -7,7 +7,9 @@ use reedswitch_engine::Setting;
 use thiserror::Error;
 
 use crate::advice::Question;
-use crate::{Ending, LevelChoice, Mode, Preference, Session, Sides, State, Term, Thinker};
+use crate::{
+    ClockChoice, Ending, LevelChoice, Mode, Preference, Session, Sides, State, Term, Thinker,
+};
 
 /// Something that the user wants.
 #[derive(Clone, Debug)]
@@ -36,6 +38,9 @@ pub enum Command {
     Replay(usize),
     /// Takes back exactly this many plies, whoever is then to move.
     TakeBackPlies(usize),
+    /// Goes back or forward to the position after this many plies, and pauses there. The game
+    /// stays whole, with its result, until another move is made.
+    GoTo(usize),
 
     /// Gives the engine these sides, in this game and the next.
     Seat(Sides),
@@ -63,7 +68,11 @@ pub enum Command {
     Hint,
     /// Asks for [`Event::Expected`](crate::Event::Expected).
     Line,
-    /// Offers the engine a draw, or agrees one between two people.
+    /// Asks for [`Event::Judged`](crate::Event::Judged).
+    Judge,
+    /// The person has had help from elsewhere, so the record lists this game apart.
+    NoteHelp,
+    /// Offers the engine a draw or accepts its offer, or agrees one between two people.
     OfferDraw,
     /// The person gives up or, between two, the side to move.
     Resign,
@@ -76,6 +85,10 @@ pub enum Command {
     Level(LevelChoice),
     /// Starts or ends book practice.
     Practice(bool),
+    /// Starts it, with the engine steering into the opening of this name or ECO code.
+    PracticeOpening(String),
+    /// Gives both sides a clock from now on, in this game and the next, or takes it away.
+    Clock(ClockChoice),
     /// One of a GUI's limits.
     Limit(Term),
 }
@@ -101,6 +114,10 @@ pub enum Refusal {
     NotItsMove,
     #[error("it has no other move")]
     NoOtherMove,
+    #[error("the game has no such move")]
+    NoSuchMove,
+    #[error("no opening is called '{0}'")]
+    NoSuchOpening(String),
     /// Why an option or a preference stays as it was.
     #[error("{0}")]
     Option(String),
@@ -121,13 +138,14 @@ impl<T: Thinker> Session<T> {
             Command::TakeBack(moves) => self.take_back(moves, now)?,
             Command::Replay(moves) => self.replay(moves, now)?,
             Command::TakeBackPlies(plies) => self.take_back_plies(plies)?,
+            Command::GoTo(plies) => self.go_to(plies, now)?,
 
             Command::Seat(sides) => self.seat(sides, now),
             Command::Go => self.go(now)?,
-            Command::MoveNow => self.move_now(),
+            Command::MoveNow => self.move_now(now),
             Command::Interrupt => {
                 self.pauses_after_move = self.sides == Sides::Both && self.is_thinking();
-                self.move_now();
+                self.move_now(now);
             }
             Command::Next => self.try_another()?,
             Command::Pause => {
@@ -158,10 +176,16 @@ impl<T: Thinker> Session<T> {
                 self.require_play()?;
                 self.advise(Question::Line, now);
             }
+            Command::Judge => {
+                self.may_judge()?;
+                self.advise(Question::Score, now);
+            }
+            Command::NoteHelp => self.card.note_help(),
             Command::OfferDraw => self.offer_draw(now)?,
             Command::Resign => {
                 self.require_play()?;
                 let loser = self.sides.person().unwrap_or(self.position().turn());
+                self.card.note_play(loser);
                 self.declare(Ending::Resigned(loser));
             }
 
@@ -171,12 +195,9 @@ impl<T: Thinker> Session<T> {
                 self.preferences.set(preference.name, value);
             }
             Command::Level(choice) => self.choose_level(&choice, now)?,
-            Command::Practice(is_on) => {
-                self.set(&Setting::book_practice(is_on), now)?;
-                if is_on {
-                    self.set(&Setting::own_book(true), now)?;
-                }
-            }
+            Command::Practice(is_on) => self.practise(is_on, now)?,
+            Command::PracticeOpening(name) => self.practise_opening(name, now)?,
+            Command::Clock(choice) => self.choose_clock(choice, now)?,
             Command::Limit(term) => self.terms.set(term, self.game.moves().len()),
         }
         Ok(())

@@ -88,6 +88,7 @@ impl<T: Thinker> Session<T> {
     pub(crate) fn declare(&mut self, ending: Ending) {
         self.abandon_search();
         self.undone.clear();
+        self.declared_ahead = None;
         self.revision += 1;
         (self.declared, self.is_announced) = (Some(ending), false);
     }
@@ -102,6 +103,7 @@ impl<T: Thinker> Session<T> {
             || self.declared.is_some()
         {
             self.is_announced = true;
+            self.close_card(ending);
             if self.plays_on() {
                 self.events.push(Event::DrawOffered);
             }

@@ -1,7 +1,8 @@
 //! What a session tells its face.
 
+use reedswitch_book::Opening;
 use reedswitch_chess::{Color, Move, Position};
-use reedswitch_engine::{Decision, Line};
+use reedswitch_engine::{Decision, Line, Score};
 
 use crate::Ending;
 
@@ -22,6 +23,8 @@ pub enum Event {
     TookBack(Vec<Move>),
     /// The game's last plies, this many, were replayed.
     Replayed(usize),
+    /// The board shows another moment of the game.
+    WentTo,
     /// A game that was ended off the board goes on.
     Reopened,
     /// So that the game can go on, the clock whose flag fell no longer counts down.
@@ -50,6 +53,13 @@ pub enum Event {
     Hint(Option<Move>),
     /// The play that the engine expects from the present position.
     Expected(Vec<Move>),
+    /// The score of the present position, at full strength.
+    Judged {
+        /// For White.
+        score: Score,
+        /// The plies searched.
+        depth: u32,
+    },
     /// The engine would have a draw. A GUI decides whether that accepts an offer or claims one.
     DrawOffered,
     /// The engine plays on.
@@ -63,6 +73,15 @@ pub enum Event {
     },
     /// In practice, the last move was the book's last.
     EndOfBook,
+    /// The last move leaves the way to the opening that is being practised.
+    LeftOpening {
+        /// The position in which it was made.
+        before: Box<Position>,
+        /// The usual moves there.
+        known: Vec<Move>,
+    },
+    /// The last move has reached that opening.
+    ReachedOpening(Opening),
 
     /// Words of the engine's for the user.
     Notice(String),

@@ -7,6 +7,8 @@ use reedswitch_chess::{Color, Game, GameTree, Kind, Piece, Position, Setup, Setu
 use reedswitch_engine::{Level, Setting};
 
 use crate::clocks::Clocks;
+use crate::practice::Syllabus;
+use crate::scorecard::Scorecard;
 use crate::{Event, Mode, Preferences, Refusal, Session, Sides, State, Thinker};
 
 /// A board set up by hand, on which a king and a rook on their home squares may castle.
@@ -69,14 +71,18 @@ impl<T: Thinker> Session<T> {
             game,
             taken_back: self.undone.len(),
             loaded: self.loaded.clone(),
-            declared: self.declared,
+            declared: self.declared.or(self.declared_ahead),
+            card: self.card.clone(),
             sides: self.sides,
             usual_sides: self.usual_sides,
             is_paused: self.mode == Mode::Paused,
             dials: Color::ALL.map(|color| self.dial(color, now)),
             level_time: self.clocks.level,
             person_time: self.person_time,
-            is_easy: self.is_easy,
+            clock: self.clock.clone(),
+            schedules: self.clocks.schedules.clone(),
+            persona: self.persona,
+            opening: self.syllabus.as_ref().map(|syllabus| syllabus.name.clone()),
             settings: self.options.chosen().to_vec(),
             preferences: self.preferences.clone(),
         }
@@ -90,17 +96,24 @@ impl<T: Thinker> Session<T> {
                 self.events.push(Event::SettingLost(refusal.to_string()));
             }
         }
-        (self.is_easy, self.person_time) = (state.is_easy, state.person_time);
         self.begin(state.game, state.sides, now);
+        (self.persona, self.person_time, self.clock) =
+            (state.persona, state.person_time, state.clock);
+        self.syllabus = state.opening.and_then(|name| Syllabus::new(name).ok());
         for _ in 0..state.taken_back {
             self.step_back();
         }
         (self.usual_sides, self.loaded) = (state.usual_sides, state.loaded);
         self.preferences = state.preferences;
-        self.clocks = Clocks::new(state.dials, state.level_time);
+        self.clocks = Clocks::new(state.dials, state.schedules, state.level_time);
+        if !state.card.is_blank() {
+            self.card = state.card;
+        }
         self.set_mode(if state.is_paused { Mode::Paused } else { Mode::Playing });
-        if let Some(ending) = state.declared {
-            self.declare(ending);
+        if self.undone.is_empty() {
+            self.declared = state.declared;
+        } else {
+            self.declared_ahead = state.declared;
         }
         Ok(())
     }
@@ -117,7 +130,9 @@ impl<T: Thinker> Session<T> {
 
     /// Starts afresh from a game, with the clocks wound and nothing remembered.
     fn begin(&mut self, game: Game, sides: Sides, now: Instant) {
+        self.card = Scorecard::new(game != Game::default());
         self.replace(game);
+        self.follow_rating(now);
         self.set_sides(sides);
         self.end_pause();
         self.clocks = Clocks::default();
@@ -133,6 +148,7 @@ impl<T: Thinker> Session<T> {
     fn replace(&mut self, game: Game) {
         (self.game, self.loaded, self.is_held) = (game, None, false);
         self.undone.clear();
+        self.declared_ahead = None;
         self.unsettle();
     }
 }

@@ -5,17 +5,19 @@ use std::time::{Duration, Instant};
 
 use reedswitch_base::dialogue::{first_word, suggestion};
 use reedswitch_chess::excerpt;
-use reedswitch_engine::{Level, Setting};
+use reedswitch_engine::{Level, Setting, read_integer};
 
-use crate::{Refusal, Session, Thinker, words};
+use crate::control::read_time;
+use crate::pairing::{Pairing, ignores_rating};
+use crate::{Refusal, Session, Thinker};
 
 pub(crate) const EASY_ELO: u32 = 800;
+const MEDIUM_ELO: u32 = 1400;
+const HARD_ELO: u32 = 2000;
 /// `level average` keeps to its time over this many moves, as Clock Chess did.
 const AVERAGE_MOVES: u32 = 20;
-/// The most that `B2_GameSeconds` takes, 10:39:00.
-const LONGEST_SECONDS: u64 = 38_340;
 
-/// A level with its numbers, as a person writes it: `A3`, `B4 6`, `B2 5:00 3:00` or `easy`.
+/// A level with its numbers, as a person writes it: `A3`, `B4 6`, `B2 5:00 3:00`, `1500` or `easy`.
 #[derive(Clone, Debug)]
 pub struct LevelChoice {
     kind: Kind,
@@ -24,8 +26,8 @@ pub struct LevelChoice {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
-    Easy,
-    /// A rating, or the end of one, which leaves the level as it is.
+    Persona(Persona),
+    /// `elo`: a rating, or the end of one, which leaves the level as it is and outlasts it.
     Rating,
     Level,
     /// B2 with its times. The person's is given if it is not the computer's.
@@ -34,29 +36,81 @@ enum Kind {
     },
 }
 
+/// A level that is a rating. The limit on strength ends with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Persona {
+    Easy,
+    Medium,
+    Hard,
+    /// The person's own rating, game by game.
+    Auto,
+    /// A number.
+    Rated,
+}
+
+impl Persona {
+    const ALL: [Self; 5] = [Self::Easy, Self::Medium, Self::Hard, Self::Auto, Self::Rated];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["easy", "medium", "hard", "auto", "rated"][self as usize]
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|persona| persona.name() == name)
+    }
+}
+
 impl LevelChoice {
-    /// The words that one may start with.
+    /// The words that one may start with. So may a rating.
     pub const WORDS: &[&str] = &[
-        "easy", "elo", "average", "match", "A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "B1",
-        "B2", "B3", "B4", "B5", "B6", "B7",
+        "easy", "medium", "hard", "auto", "elo", "average", "match", "off", "A1", "A2", "A3", "A4",
+        "A5", "A6", "A7", "A8", "B1", "B2", "B3", "B4", "B5", "B6", "B7",
     ];
 }
 
-/// `5:00`, `1:30:00`, `90s`, `5m` or `2h`.
-fn read_time(text: &str) -> Result<Duration, String> {
-    let units = [('s', 1), ('m', 60), ('h', 3600)];
-    let unit = units.iter().find_map(|&(letter, size)| Some((text.strip_suffix(letter)?, size)));
-    let carry = |sum: u64, part: &str| sum.checked_mul(60)?.checked_add(part.parse().ok()?);
-    let seconds = match unit {
-        Some((number, size)) => number.parse::<u64>().ok().and_then(|n| n.checked_mul(size)),
-        // A bare number could as well be minutes as seconds.
-        None => text.split(':').try_fold(0, carry).filter(|_| text.contains(':')),
-    };
-    let seconds = seconds.filter(|seconds| (1..=LONGEST_SECONDS).contains(seconds));
-    let refusal =
-        || format!("'{}' is not a time such as 5:00, 5m or 90s, up to 10:39:00.", excerpt(text));
-    seconds.map(Duration::from_secs).ok_or_else(refusal)
+/// A level, for a list to choose from.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LevelEntry {
+    /// As [`LevelChoice`] reads it.
+    pub word: &'static str,
+    /// An example of what follows the word, if anything does.
+    pub argument: &'static str,
+    /// What that example means.
+    pub meaning: &'static str,
 }
+
+const fn entry(word: &'static str, argument: &'static str, meaning: &'static str) -> LevelEntry {
+    LevelEntry { word, argument, meaning }
+}
+
+/// Every level.
+pub static LEVELS: &[LevelEntry] = &[
+    entry("easy", "", "for beginners: like a person rated 800"),
+    entry("medium", "", "like a person rated 1400"),
+    entry("hard", "", "like a person rated 2000"),
+    entry("auto", "", "like a person with your own rating"),
+    entry("", "1500", "like a person with this rating, from 600 to 2800"),
+    entry("elo", "1500", "a rating that stays when the level changes, or 'off'"),
+    entry("A1", "", "60 moves in 5 minutes"),
+    entry("A2", "", "60 moves in 15 minutes"),
+    entry("A3", "", "60 moves in 30 minutes"),
+    entry("A4", "", "60 moves in an hour"),
+    entry("A5", "", "30 moves in an hour"),
+    entry("A6", "", "40 moves in 2 hours"),
+    entry("A7", "", "40 moves in 2.5 hours"),
+    entry("A8", "", "30 moves in 3 hours"),
+    entry("average", "3", "3 seconds a move on average"),
+    entry("match", "", "as fast as you play"),
+    entry("off", "", "as the clock allows"),
+    entry("B1", "", "analysis: it thinks until it is told to move"),
+    entry("B2", "5:00 3:00", "blitz: your time for the game, then its time"),
+    entry("B3", "40/7200:1800", "tournament: up to three periods of moves/seconds+increment"),
+    entry("B4", "6", "full width, deepening to 6 plies"),
+    entry("B5", "6", "full width, one pass of 6 plies"),
+    entry("B6", "4", "solves mates in up to 4 moves"),
+    entry("B7", "5", "5 seconds for each move"),
+];
 
 fn setting(option: &str, value: &str) -> Result<Setting, String> {
     Setting::new(option, value).map_err(|error| format!("{error}."))
@@ -68,19 +122,28 @@ impl FromStr for LevelChoice {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (word, rest) = first_word(text.trim());
+        let limited = Setting::limit_strength;
+        if read_integer(word).is_some() && (rest.is_empty() || rest.eq_ignore_ascii_case("elo")) {
+            let settings = vec![setting("UCI_Elo", word)?, limited(true)];
+            return Ok(Self { kind: Kind::Persona(Persona::Rated), settings });
+        }
         let Some(&name) = Self::WORDS.iter().find(|name| name.eq_ignore_ascii_case(word)) else {
-            let guess = suggestion(word, Self::WORDS.iter().copied().take(4));
-            let known = "easy, elo N, average N, match, A1 to A8 and B1 to B7";
-            return Err(format!("There is no level '{}', only {known}.{guess}", excerpt(word)));
+            let guess = suggestion(word, Self::WORDS.iter().copied().filter(|it| it.len() > 2));
+            let known = "easy, medium, hard, auto, a rating, elo N, average N, match, A1 to A8 and B1 to B7";
+            return Err(format!("There is no level '{}', only {known}.{guess}", excerpt(text)));
         };
         let at_level = |level, option, value: &str| {
             setting(option, value).map(|number| vec![number, Setting::level(level)])
         };
-        let limited = Setting::limit_strength;
+        let rated = |elo| vec![Setting::elo(elo), limited(true)];
         let (kind, settings) = match (name, rest) {
             ("easy", "") => {
-                (Kind::Easy, vec![Setting::elo(EASY_ELO), limited(true), Setting::level(Level::A1)])
+                let settings = [rated(EASY_ELO), vec![Setting::level(Level::A1)]].concat();
+                (Kind::Persona(Persona::Easy), settings)
             }
+            ("medium", "") => (Kind::Persona(Persona::Medium), rated(MEDIUM_ELO)),
+            ("hard", "") => (Kind::Persona(Persona::Hard), rated(HARD_ELO)),
+            ("auto", "") => (Kind::Persona(Persona::Auto), vec![limited(true)]),
             ("elo", "off") => (Kind::Rating, vec![limited(false)]),
             ("elo", _) => (Kind::Rating, vec![setting("UCI_Elo", rest)?, limited(true)]),
             ("average", _) => {
@@ -111,7 +174,27 @@ impl FromStr for LevelChoice {
 impl<T: Thinker> Session<T> {
     /// Whether the level is `easy`.
     pub fn is_easy(&self) -> bool {
-        self.is_easy && self.options.level() == Level::A1
+        self.persona == Some(Persona::Easy) && self.options.level() == Level::A1
+    }
+
+    /// The level in words, such as `Level A1, 60 moves in 5 minutes`.
+    pub fn describe_level(&self) -> String {
+        format!("Level {}", self.pairing())
+    }
+
+    /// The level as [`LevelChoice`] reads it. A rating, if there is one, stands for the level.
+    pub fn level_text(&self) -> String {
+        self.pairing().opponent().level
+    }
+
+    pub(crate) fn pairing(&self) -> Pairing<'_> {
+        let Self { options, persona, person_time, clock, .. } = self;
+        Pairing {
+            options,
+            persona: *persona,
+            person_time: *person_time,
+            has_clock: clock.is_some(),
+        }
     }
 
     pub(crate) fn choose_level(
@@ -119,47 +202,41 @@ impl<T: Thinker> Session<T> {
         choice: &LevelChoice,
         now: Instant,
     ) -> Result<(), Refusal> {
-        if self.is_easy && choice.kind != Kind::Rating {
+        if self.persona.is_some() && matches!(choice.kind, Kind::Level | Kind::Countdown { .. }) {
             self.set(&Setting::limit_strength(false), now)?;
         }
         choice.settings.iter().try_for_each(|setting| self.set(setting, now))?;
-        self.is_easy = choice.kind == Kind::Easy;
-        if let Kind::Countdown { person_time } = choice.kind {
-            self.person_time = person_time;
-            self.wind_clocks(now);
+        self.persona = None;
+        match choice.kind {
+            Kind::Persona(persona) => {
+                if ignores_rating(self.options.level()) {
+                    self.set(&Setting::level(Level::A1), now)?;
+                }
+                self.persona = Some(persona);
+                self.follow_rating(now);
+            }
+            Kind::Countdown { person_time } => {
+                self.person_time = person_time;
+                self.wind_clocks(now);
+            }
+            Kind::Rating | Kind::Level => {}
         }
         Ok(())
     }
 
-    /// The level in words, such as `Level A1, 60 moves in 5 minutes`.
-    pub fn describe_level(&self) -> String {
-        let (options, value) = (&self.options, |name| {
-            self.options.get(name).map(|it| it.value().to_owned()).unwrap_or_default()
-        });
-        let level = options.level();
-        let rule = match level {
-            Level::Off => "a few seconds a move".to_owned(),
-            Level::B1 => "it thinks until you press Enter".to_owned(),
-            Level::B2 => {
-                let [yours, its] = self.countdown().unwrap_or_default().map(words::time);
-                format!("{yours} against {its} for the game")
-            }
-            Level::B3 => format!("time control {}", value("B3_TimeControl")),
-            Level::B4 => format!("full width to depth {}", value("B4_Depth")),
-            Level::B5 => format!("one pass at depth {}", value("B5_Depth")),
-            Level::B6 => format!("mate in up to {}", value("B6_MateIn")),
-            Level::B7 => format!("{} s a move", value("B7_MoveSeconds")),
-            Level::Match => "as fast as you play".to_owned(),
-            _ => {
-                let period = options.time_control().unwrap_or_default().period(0);
-                let minutes = period.remaining.as_secs() / 60;
-                format!("{} moves in {minutes} minutes", period.moves_to_go.unwrap_or(0))
-            }
-        };
-        match options.elo_limit().filter(|_| !matches!(level, Level::B4 | Level::B5 | Level::B6)) {
-            Some(elo) if self.is_easy() => format!("Level easy, about {elo} Elo"),
-            Some(elo) => format!("Level {level:?}, {rule}, at about {elo} Elo"),
-            None => format!("Level {level:?}, {rule}"),
+    /// At level `auto`, gives the engine the person's rating, to the nearest ten.
+    pub(crate) fn follow_rating(&mut self, now: Instant) {
+        if self.persona != Some(Persona::Auto) {
+            return;
+        }
+        let asked = Setting::elo((self.record.rating().value / 10.0).round() as u32 * 10);
+        // Read again, a rating beyond the engine's range is no longer a slip to be warned of.
+        if let Ok(setting) = Setting::new(asked.name(), asked.value())
+            && self.pairing().value(asked.name()) != asked.value()
+            && self.set(&setting, now).is_ok()
+        {
+            self.persona = Some(Persona::Auto);
+            self.revision += 1;
         }
     }
 }

@@ -33,14 +33,21 @@
 mod advice;
 mod clocks;
 mod command;
+mod control;
+mod draws;
 mod ending;
 mod event;
 mod games;
 mod level;
 mod moves;
 mod opinion;
+mod pace;
+mod pairing;
+mod pgn;
+mod practice;
 mod preferences;
 mod record;
+mod scorecard;
 mod search;
 mod settings;
 mod sides;
@@ -53,22 +60,27 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use reedswitch_chess::{Color, Game, GameTree, Move, Position};
-use reedswitch_engine::{Options, Setting};
+use reedswitch_engine::{Decision, Options, Setting, TimeControl};
 
 pub use clocks::Dial;
 pub use command::{Command, Refusal};
+pub use control::ClockChoice;
 pub use ending::Ending;
 pub use event::Event;
 pub use games::edited_position;
-pub use level::LevelChoice;
+pub use level::{LEVELS, LevelChoice, LevelEntry};
 pub use preferences::{PREFERENCES, Preference, Preferences, read_switch};
+pub use record::{Entry, Rating, Record, RecordFault, Tally};
 pub use sides::{Sides, read_color};
 pub use state::State;
 pub use terms::Term;
 pub use thinker::{Background, Report, Thinker, Ticket};
 
 use clocks::Clocks;
+use level::Persona;
 use opinion::Opinion;
+use practice::Syllabus;
+use scorecard::Scorecard;
 use search::Search;
 use terms::Terms;
 
@@ -100,11 +112,17 @@ pub struct Session<T = Background> {
     arbiter: Arbiter,
     /// The engine's last answer. The session never changes it.
     options: Options,
-    /// The rating limit is that of the level `easy`, and so ends with that level.
-    is_easy: bool,
+    /// The level that the rating limit belongs to, and ends with.
+    persona: Option<Persona>,
     /// The person's time at level B2, if it is not the computer's.
     person_time: Option<Duration>,
+    /// The clock for a game at any other level: the person's, and the computer's.
+    clock: Option<[TimeControl; 2]>,
+    syllabus: Option<Syllabus>,
     preferences: Preferences,
+    record: Record,
+    /// The games that have ended and are not in the record yet.
+    results: Vec<Entry>,
 
     game: Game,
     /// The moves taken back, the next to be replayed last.
@@ -113,6 +131,9 @@ pub struct Session<T = Background> {
     loaded: Option<Arc<GameTree>>,
     /// An ending that the board does not show.
     declared: Option<Ending>,
+    /// The one that comes after the last of `undone`, while a finished game is looked through.
+    declared_ahead: Option<Ending>,
+    card: Scorecard,
     /// The face knows that the game is over.
     is_announced: bool,
     /// A GUI wants a move, even if a draw can be claimed.
@@ -132,6 +153,8 @@ pub struct Session<T = Background> {
     /// The moves that the engine must not consider in this position.
     excluded: Vec<Move>,
     search: Option<Search>,
+    /// The search's decision while it is held back, and until when.
+    musing: Option<(Box<Decision>, Instant)>,
     searches_started: u64,
     opinion: Opinion,
     /// What has happened since the face last heard.
@@ -147,13 +170,19 @@ impl<T: Thinker> Session<T> {
             thinker,
             arbiter,
             options: Options::new(),
-            is_easy: false,
+            persona: None,
             person_time: None,
+            clock: None,
+            syllabus: None,
+            record: Record::default(),
+            results: Vec::new(),
             preferences: Preferences::default(),
             game: Game::default(),
             undone: Vec::new(),
             loaded: None,
             declared: None,
+            declared_ahead: None,
+            card: Scorecard::default(),
             is_announced: false,
             must_move: false,
             draw_offered_at: None,
@@ -166,6 +195,7 @@ impl<T: Thinker> Session<T> {
             terms: Terms::default(),
             excluded: Vec::new(),
             search: None,
+            musing: None,
             searches_started: 0,
             opinion: Opinion::default(),
             events: Vec::new(),
@@ -196,6 +226,7 @@ impl<T: Thinker> Session<T> {
     /// after commands and reports, and at the [`deadline`](Self::deadline).
     pub fn advance(&mut self, now: Instant) -> Vec<Event> {
         self.check_flag(now);
+        self.end_musing(now);
         if !self.is_held {
             self.announce();
         }
@@ -206,7 +237,8 @@ impl<T: Thinker> Session<T> {
 
     /// When something will next happen by itself, if ever.
     pub fn deadline(&self) -> Option<Instant> {
-        [self.clocks.flag_falls_at(), self.glance_ends_at()].into_iter().flatten().min()
+        let moves_at = self.musing.as_ref().map(|&(_, until)| until);
+        [self.clocks.flag_falls_at(), self.glance_ends_at(), moves_at].into_iter().flatten().min()
     }
 
     /// Ends any search and gives the engine up, with the user's options and no others.
@@ -224,6 +256,11 @@ impl<T: Thinker> Session<T> {
     /// The moves up to the position on the board.
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// The moves that have been taken back and can be replayed, the next one first.
+    pub fn moves_ahead(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.undone.iter().rev().copied()
     }
 
     /// The position on the board.

@@ -16,36 +16,28 @@ impl<T: Thinker> Session<T> {
         } else if mv.is_some() && !before.is_legal(mv) {
             return Err(Refusal::Illegal);
         }
-        let known = mv.is_some().then(|| self.practice_moves()).flatten().unwrap_or_default();
+        let lesson = mv.is_some().then(|| self.lesson()).flatten();
+        self.card.note_play(before.turn());
+        if mv == Move::NONE {
+            self.card.note_help();
+        }
         self.meet(mv, now);
         self.opinion.follow(mv);
-        self.record(mv, now);
+        self.make(mv, now);
+        self.clocks.press(before.turn(), &self.game);
         self.events.push(Event::Moved { before: before.clone(), mv, decision: None });
-        if known.contains(&mv) {
-            self.warn_at_end_of_book();
-        } else if !known.is_empty() {
-            self.events.push(Event::LeftBook { before, known });
+        if let Some(lesson) = lesson {
+            self.mark(lesson, before, mv);
         }
         Ok(())
     }
 
-    /// The book's moves, if a person is practising.
-    fn practice_moves(&mut self) -> Option<Vec<Move>> {
-        let is_practice = self.is_arbiter() && self.options.book_practice();
-        is_practice.then(|| self.book_moves().into_iter().map(|(mv, _)| mv).collect())
-    }
-
-    pub(crate) fn warn_at_end_of_book(&mut self) {
-        if self.practice_moves().is_some_and(|moves| moves.is_empty()) {
-            self.events.push(Event::EndOfBook);
-        }
-    }
-
     /// Puts a move on the board, whoever chose it.
-    pub(crate) fn record(&mut self, mv: Move, now: Instant) {
+    pub(crate) fn make(&mut self, mv: Move, now: Instant) {
         self.clocks.run(None, now);
         if self.undone.pop() != Some(mv) {
             self.undone.clear();
+            self.declared_ahead = None;
         }
         self.game.play_or_pass(mv);
         self.revision += 1;
@@ -101,18 +93,40 @@ impl<T: Thinker> Session<T> {
         Ok(())
     }
 
+    pub(crate) fn go_to(&mut self, plies: usize, now: Instant) -> Result<(), Refusal> {
+        let on_the_board = self.game.moves().len();
+        if plies > on_the_board + self.undone.len() {
+            return Err(Refusal::NoSuchMove);
+        }
+        if plies < on_the_board {
+            self.declared_ahead = self.declared.or(self.declared_ahead);
+            self.raise_flags(now);
+        }
+        for _ in plies..on_the_board {
+            self.step_back();
+        }
+        for _ in on_the_board..plies {
+            self.step_forward(now);
+        }
+        self.set_mode(if self.mode == Mode::Analysing { self.mode } else { Mode::Paused });
+        self.events.push(Event::WentTo);
+        Ok(())
+    }
+
     /// Takes back one ply, and leaves the clocks alone; false if there is none.
     pub(crate) fn step_back(&mut self) -> bool {
         let Some(mv) = self.game.undo() else { return false };
         self.undone.push(mv);
+        self.card.note_help();
         self.unsettle();
         true
     }
 
     fn step_forward(&mut self, now: Instant) -> bool {
         let Some(&mv) = self.undone.last() else { return false };
-        self.record(mv, now);
+        self.make(mv, now);
         self.unsettle();
+        self.declared = self.declared_ahead.take_if(|_| self.undone.is_empty());
         true
     }
 

@@ -6,6 +6,8 @@ use reedswitch_engine::{Bound, Decision, Line, Score};
 /// The engine resigns after this many moves in a row with a score this bad, in centipawns.
 const HOPELESS_MOVES: u32 = 5;
 const HOPELESS_SCORE: i32 = -700;
+/// A score this near to a draw's is level.
+pub(crate) const LEVEL_MARGIN: i32 = 30;
 
 #[derive(Debug, Default)]
 pub(crate) struct Opinion {
@@ -18,6 +20,10 @@ pub(crate) struct Opinion {
     /// The length of the mate that the last of those begins, if it does.
     pub(crate) mate_in: Option<i32>,
     hopeless_moves: [u32; 2],
+    /// The engine's moves in a row that had a level score.
+    pub(crate) level_moves: u32,
+    /// The game's length in plies when the engine last offered a draw.
+    pub(crate) offered_at: Option<usize>,
 }
 
 fn mate_in(line: &Line) -> Option<i32> {
@@ -37,9 +43,12 @@ impl Opinion {
         }
     }
 
-    pub(crate) fn note_decision(&mut self, turn: Color, decision: &Decision) {
+    pub(crate) fn note_decision(&mut self, turn: Color, decision: &Decision, draw_score: i32) {
         self.note(turn, &decision.line);
         self.mate_in = mate_in(&decision.line);
+        let level = -LEVEL_MARGIN..=draw_score + LEVEL_MARGIN;
+        let is_level = matches!(decision.line.score, Score::Centipawns(it) if level.contains(&it));
+        self.level_moves = if is_level { self.level_moves + 1 } else { 0 };
         if decision.is_from_book {
             // The line behind a book move is only for show.
             self.score = None;

@@ -20,8 +20,10 @@ pub struct Preference {
 /// All that a person may choose.
 #[rustfmt::skip]
 pub static PREFERENCES: &[Preference] = &[
-    Preference { name: "thinking", values: &["on", "off"],
-        help: "Shows the depth, the score, the stage of the game and the line while it thinks." },
+    Preference { name: "thinking", values: &["brief", "on", "off"],
+        help: "Shows its depth, nodes and the stage of the game. On adds its score and line, which brief hides during your game." },
+    Preference { name: "pace", values: &["on", "off"],
+        help: "At a limited strength it takes a person's time over a move. Off moves at once." },
     Preference { name: "score", values: &["decimal", "hex"],
         help: "In hex a pawn is 0100, as on the Elite's display." },
     Preference { name: "notation", values: &["san", "long", "figurine"],

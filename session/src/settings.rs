@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use reedswitch_chess::Move;
-use reedswitch_engine::{Engine, Options, Setting};
+use reedswitch_engine::{Engine, Level, Options, Setting};
 
 use crate::{Event, Refusal, Session, Thinker};
 
@@ -27,10 +27,14 @@ impl<T: Thinker> Session<T> {
         let notices = self.thinker.set(setting).map_err(Refusal::Option)?;
         self.ask(Engine::get_ready);
         self.events.extend(setting.warning().into_iter().chain(notices).map(Event::Notice));
-        self.is_easy &= self.options.elo_limit() == limit_before;
+        self.persona.take_if(|_| self.options.elo_limit() != limit_before);
         if pace(&self.options) != pace_before {
             self.clocks.level = None;
-            self.wind_clocks(now);
+            // B2 is a clock of its own, and any other level leaves the person's alone.
+            self.clock.take_if(|_| self.options.level() == Level::B2);
+            if self.clock.is_none() {
+                self.wind_clocks(now);
+            }
         }
         Ok(())
     }
@@ -45,7 +49,7 @@ impl<T: Thinker> Session<T> {
         if let Some(Err(error)) = self.ask(Engine::reset_options) {
             return Err(Refusal::Option(error.to_string()));
         }
-        (self.is_easy, self.person_time) = (false, None);
+        (self.persona, self.person_time, self.clock, self.syllabus) = (None, None, None, None);
         Ok(())
     }
 

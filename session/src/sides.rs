@@ -98,7 +98,7 @@ impl<T: Thinker> Session<T> {
             (self.declared, self.is_announced, self.must_move) = (None, false, true);
             self.take_the_move();
         } else if self.is_thinking() {
-            self.move_now();
+            self.move_now(now);
         } else if self.sides == Sides::Both {
             self.set_mode(Mode::Playing);
         } else {

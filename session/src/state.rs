@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use reedswitch_base::dialogue::first_word;
 use reedswitch_chess::{Color, Game, GameTree, Position, excerpt};
-use reedswitch_engine::{Options, Setting};
+use reedswitch_engine::{Options, Setting, TimeControl};
 
-use crate::clocks::LevelTime;
-use crate::level::EASY_ELO;
+use crate::clocks::{LevelTime, Schedule};
+use crate::level::{EASY_ELO, Persona};
+use crate::scorecard::Scorecard;
 use crate::{Dial, Ending, Preferences, Sides, read_color};
 
 const MAGIC: &str = "reedswitch-state";
-/// Version 1 has `tag` lines where this has `pgn`, and no `easy`.
+/// Version 1 has `tag` lines where this has `pgn`, and no `persona`.
 const VERSION: u32 = 2;
 /// No level's clock has counted more moves than this.
 const MOST_MOVES: u32 = 1 << 20;
@@ -26,14 +27,19 @@ pub struct State {
     pub(crate) game: Game,
     pub(crate) taken_back: usize,
     pub(crate) loaded: Option<Arc<GameTree>>,
+    /// It follows the last of them too.
     pub(crate) declared: Option<Ending>,
+    pub(crate) card: Scorecard,
     pub(crate) sides: Sides,
     pub(crate) usual_sides: Sides,
     pub(crate) is_paused: bool,
     pub(crate) dials: [Dial; 2],
     pub(crate) level_time: Option<LevelTime>,
     pub(crate) person_time: Option<Duration>,
-    pub(crate) is_easy: bool,
+    pub(crate) clock: Option<[TimeControl; 2]>,
+    pub(crate) schedules: [Option<Schedule>; 2],
+    pub(crate) persona: Option<Persona>,
+    pub(crate) opening: Option<String>,
     pub(crate) settings: Vec<Setting>,
     pub(crate) preferences: Preferences,
 }
@@ -58,8 +64,15 @@ impl State {
     pub fn on_the_board(mut self) -> Self {
         for _ in 0..std::mem::take(&mut self.taken_back) {
             self.game.undo();
+            self.declared = None;
         }
         self
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::new();
+        self.settings.iter().for_each(|setting| options.apply(setting));
+        options
     }
 }
 
@@ -67,6 +80,14 @@ fn read_time(milliseconds: &str) -> Option<Duration> {
     /// About thirty years, so that no sum of times overflows.
     const LONGEST: u64 = 1 << 40;
     milliseconds.parse().ok().filter(|&time| time <= LONGEST).map(Duration::from_millis)
+}
+
+fn read_schedule(text: &str) -> Option<Schedule> {
+    let count = |text: &str| text.parse().ok().filter(|&count| count <= usize::MAX / 2);
+    let (control, rest) = first_word(text);
+    let (period, end) = first_word(rest);
+    let ends_at = if end.is_empty() { None } else { Some(count(end)?) };
+    Some(Schedule { control: control.parse().ok()?, period: count(period)?, ends_at })
 }
 
 /// A state as far as it has been read.
@@ -138,7 +159,11 @@ impl Reading {
             // A setting that another release lacks is no reason to lose the game.
             "option" => state.settings.extend(value.parse::<Setting>()),
             "set" => state.preferences.restore(first, rest),
-            "easy" => state.is_easy = true,
+            "persona" => state.persona = Some(Persona::named(value)?),
+            "clock" => state.clock = Some([first.parse().ok()?, rest.parse().ok()?]),
+            "period" => state.schedules[read_color(first)?] = Some(read_schedule(rest)?),
+            "opening" => state.opening = Some(value.to_owned()),
+            "card" => state.card.read_line(value)?,
             "tag" => self.tags.push((first.to_owned(), rest.to_owned())),
             _ => return None,
         }
@@ -147,10 +172,8 @@ impl Reading {
 
     fn finish(self, version: u32) -> Result<State, String> {
         let Self { mut state, tags, pgn } = self;
-        if version == 1 {
-            let mut options = Options::new();
-            state.settings.iter().for_each(|setting| options.apply(setting));
-            state.is_easy = options.elo_limit() == Some(EASY_ELO);
+        if version == 1 && state.options().elo_limit() == Some(EASY_ELO) {
+            state.persona = Some(Persona::Easy);
         }
         if !pgn.is_empty() {
             let damaged = |cause| format!("its PGN is damaged: {cause}");
@@ -212,9 +235,18 @@ impl fmt::Display for State {
         if let Some(time) = self.person_time {
             line(format!("person-time {}", time.as_millis()))?;
         }
-        if self.is_easy {
-            line("easy".to_owned())?;
+        if let Some([person, computer]) = &self.clock {
+            line(format!("clock {person} {computer}"))?;
         }
+        for (color, schedule) in Color::ALL.into_iter().zip(&self.schedules) {
+            if let Some(Schedule { control, period, ends_at }) = schedule {
+                let end = ends_at.map(|end| end.to_string()).unwrap_or_default();
+                line(format!("period {} {control} {period} {end}", side(color)))?;
+            }
+        }
+        self.persona.iter().try_for_each(|it| line(format!("persona {}", it.name())))?;
+        self.opening.iter().try_for_each(|name| line(format!("opening {name}")))?;
+        self.card.lines().try_for_each(|text| line(format!("card {text}")))?;
         self.settings.iter().try_for_each(|setting| line(format!("option {setting}")))?;
         self.preferences
             .iter()
@@ -270,8 +302,9 @@ end
     #[test]
     fn in_version_1_a_limit_of_800_is_the_easy_level() {
         let limited = VERSION_1.replace("Level=B2", "UCI_Elo=800\noption UCI_LimitStrength=true");
-        assert!(read(&limited).is_easy && read(&read(&limited).to_string()).is_easy);
-        assert!(!read(VERSION_1).is_easy && !read(&limited.replace("state 1", "state 2")).is_easy);
+        let is_easy = |text: &str| read(text).persona == Some(Persona::Easy);
+        assert!(is_easy(&limited) && is_easy(&read(&limited).to_string()));
+        assert!(!is_easy(VERSION_1) && !is_easy(&limited.replace("state 1", "state 2")));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reedswitch_chess::{Color, Kind, Move, Position};
-use reedswitch_engine::Score;
+use reedswitch_engine::{Clock, Score, TimeControl};
 
 const OUTLINED: [char; 6] = ['♙', '♘', '♗', '♖', '♕', '♔'];
 /// With no more than this in officers on the board, in centipawns, it is an endgame.
@@ -87,6 +87,17 @@ pub fn time(time: Duration) -> String {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
+}
+
+/// `40 moves in 1:30:00 + 30 s a move, then 30:00 + 30 s a move`.
+pub fn time_control(control: &TimeControl) -> String {
+    let period = |clock: &Clock| {
+        let moves = clock.moves_to_go.map(|moves| count(moves as usize, "move") + " in ");
+        let increment = Some(clock.increment.as_secs_f64()).filter(|&seconds| seconds > 0.0);
+        let increment = increment.map(|seconds| format!(" + {seconds} s a move"));
+        [moves, Some(time(clock.remaining)), increment].into_iter().flatten().collect()
+    };
+    control.periods().iter().map(period).collect::<Vec<String>>().join(", then ")
 }
 
 /// `1 move` or `2 moves`.

@@ -1,18 +1,28 @@
 //! The files of the user's state folder.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use reedswitch_base::{Output, places};
 
 /// Room for the longest legal game, and for the most notes that a loaded one can have.
-const LARGEST_STATE: u64 = 64 << 20;
+const LARGEST_FILE: u64 = 64 << 20;
 
 /// Replaces a file all at once, or not at all. An error names the file.
 pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), String> {
     let replace = |output: Output| output.replace(|file| file.write_all(text.as_bytes()));
     Output::new(path).and_then(replace).map_err(|error| error.to_string())
+}
+
+/// The whole of one of our own files.
+pub(crate) fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a named pipe would wait for ever.
+    match fs::metadata(path)? {
+        file if !file.is_file() => Err(io::Error::other("it is not a file")),
+        file if file.len() > LARGEST_FILE => Err(io::Error::other("it is over 64 MiB")),
+        _ => fs::read(path),
+    }
 }
 
 pub(crate) struct Folder {
@@ -48,9 +58,9 @@ impl Folder {
     }
 
     pub(crate) fn read_state(&self) -> io::Result<Option<String>> {
-        match File::open(self.state_path()) {
+        match read_bounded(&self.state_path()) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            file => io::read_to_string(file?.take(LARGEST_STATE)).map(Some),
+            bytes => io::read_to_string(&bytes?[..]).map(Some),
         }
     }
 
@@ -60,12 +70,12 @@ impl Folder {
         fs::rename(self.state_path(), &path).map(|()| path)
     }
 
-    /// Keeps a game's PGN, and tells where.
-    pub(crate) fn shelve(&self, pgn: &str) -> Result<PathBuf, String> {
-        let create = |output: Output| output.create(|file| file.write_all(pgn.as_bytes()));
+    /// Keeps a game's PGN or a damaged file, and tells where.
+    pub(crate) fn shelve(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, String> {
+        let create = |output: Output| output.create(|file| file.write_all(bytes));
         // Another process may take the name first.
         loop {
-            let path = self.free_name("pgn");
+            let path = self.free_name(extension);
             if Output::new(&path).and_then(create).map_err(|error| error.to_string())? {
                 return Ok(path);
             }

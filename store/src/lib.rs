@@ -1,28 +1,33 @@
 //! Never losing a game. The faces of a [`Session`] share one folder, so a game begun in one goes on
-//! in another, with its clocks, options and preferences.
+//! in another, with its clocks, options and preferences, and all add to one record of results.
 //!
 //! A face calls [`Store::keep`] whenever it has let the session advance, and before it shows a move.
 //! It calls [`Store::shelve`] before any command that puts another game on the board.
 
 mod folder;
+mod record;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use reedswitch_session::{Session, State, Thinker};
+use reedswitch_session::{Entry, Rating, Session, State, Thinker};
 
 use folder::{Folder, write_whole};
 
 /// A countdown is saved this often between moves.
 const COUNTDOWN_INTERVAL: Duration = Duration::from_secs(2);
 
+fn today() -> String {
+    chrono::Local::now().format("%Y.%m.%d").to_string()
+}
+
 /// A game as the text of a PGN file, dated today unless it has tags of its own.
 pub fn pgn_text(state: &State) -> String {
-    state.pgn(&chrono::Local::now().format("%Y.%m.%d").to_string()).to_string()
+    state.pgn(&today()).to_string()
 }
 
 /// What a person should know about the folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum News {
     /// An earlier game is now in this PGN file.
@@ -38,6 +43,19 @@ pub enum News {
     NotResumable(String),
     /// Why the game was not saved. It is told once, until a save has worked again.
     NotSaved(String),
+    /// A game has gone into the record, and has made the person's rating this.
+    Rated(Rating),
+    /// The record was damaged, and goes on with the games that could be read.
+    RecordMended {
+        /// What was wrong with it.
+        cause: String,
+        /// Where the damaged file is kept.
+        path: PathBuf,
+        /// How many those are.
+        games: usize,
+    },
+    /// Why the record cannot be used. It is told once, until it can.
+    NoRecord(String),
 }
 
 /// The folder as one running program has it. The first program keeps its game in `game.state`, and
@@ -54,6 +72,9 @@ pub struct Store {
     has_failed: bool,
     /// This game's place on the shelf, while another program has the state file.
     spare: Option<PathBuf>,
+    /// The games that the record has yet to take.
+    unrecorded: Vec<Entry>,
+    record_has_failed: bool,
 }
 
 impl Store {
@@ -80,7 +101,7 @@ impl Store {
     fn find_saved_game(&mut self) -> Result<Option<State>, String> {
         let folder = self.folder.insert(Folder::open()?);
         if folder.is_taken() {
-            return Err("another 'reedswitch play' is running".to_owned());
+            return Err("another 'reedswitch play' or 'reedswitch board' is running".to_owned());
         }
         let text = folder.read_state().map_err(|error| error.to_string());
         let state = text.and_then(|text| text.as_deref().map(str::parse).transpose());
@@ -122,7 +143,28 @@ impl Store {
         self.folder.as_ref()?.last_shelved(self.spare.as_deref())
     }
 
-    /// Saves the game if it has changed, or if a countdown has run on for a while.
+    /// Adds the games that have ended to the record, and gives the session all of it, with whatever
+    /// other programs have added.
+    pub fn recall(&mut self, session: &mut Session<impl Thinker>, now: Instant) -> Vec<News> {
+        let mut news = Vec::new();
+        self.unrecorded.extend(session.take_results());
+        let Some(folder) = &self.folder else { return news };
+        let outcome = record::update(folder, &self.unrecorded, &mut news);
+        let had_failed = std::mem::replace(&mut self.record_has_failed, outcome.is_err());
+        match outcome {
+            Ok(record) => {
+                if std::mem::take(&mut self.unrecorded).iter().any(Entry::is_rated) {
+                    news.push(News::Rated(record.rating()));
+                }
+                session.recall(record, now);
+            }
+            Err(cause) => news.extend((!had_failed).then_some(News::NoRecord(cause))),
+        }
+        news
+    }
+
+    /// Saves the game if it has changed, or if a countdown has run on for a while. Between games it
+    /// also [recalls](Self::recall) the record.
     pub fn keep(&mut self, session: &mut Session<impl Thinker>, now: Instant) -> Vec<News> {
         let is_fresh = |(revision, at): (u64, Instant)| {
             revision == session.revision()
@@ -131,8 +173,14 @@ impl Store {
         if self.saved.is_some_and(is_fresh) {
             return Vec::new();
         }
+        // The record goes first. If the program is killed before the state follows, the game ends
+        // again when it is resumed, and the record knows that it has it.
+        self.unrecorded.extend(session.take_results());
+        let is_due = self.saved.is_none()
+            || session.game().moves().is_empty()
+            || !self.unrecorded.is_empty();
+        let mut news = if is_due { self.recall(session, now) } else { Vec::new() };
         self.saved = Some((session.revision(), now));
-        let mut news = Vec::new();
         let outcome = self.write(&session.state(now), &mut news);
         let had_failed = std::mem::replace(&mut self.has_failed, outcome.is_err());
         news.extend(outcome.err().filter(|_| !had_failed).map(News::NotSaved));
@@ -182,7 +230,7 @@ impl Store {
         let folder = self.folder.as_ref().ok_or("there is no state folder")?;
         match &self.spare {
             Some(path) => write_whole(path, &pgn_text(state)).map(|()| path.clone()),
-            None => folder.shelve(&pgn_text(state)),
+            None => folder.shelve("pgn", pgn_text(state).as_bytes()),
         }
     }
 }

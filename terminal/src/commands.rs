@@ -10,23 +10,31 @@ const fn command(name: &'static str, arguments: &'static str, summary: &'static 
     Command { name, arguments, summary }
 }
 
-pub(crate) const COMMANDS: [Command; 26] = [
+pub(crate) const COMMANDS: [Command; 30] = [
     command("new", "[white|black]", "a new game, with you on that side"),
     command("reset", "", "a new game, with all settings as at first"),
     command("level", "[LEVEL]", "sets the level, or lists the levels"),
+    command(
+        "clock",
+        "[10+5|off]",
+        "minutes and seconds a move, or periods as in 40/90:30+30; a second value is the computer's",
+    ),
+    command("record", "", "your results by level, and your rating"),
     command("go", "", "the computer takes the side to move"),
     command("computer", "white|black|both|none", "the sides that it plays"),
     command("next", "", "it plays its next best move instead"),
     command("hint", "", "a good move for you"),
     command("line", "", "the play that it expects"),
+    command("eval", "", "the score of this position"),
+    command("goto", "N|start|end", "goes to your move N; 'N.' is White's and 'N...' Black's"),
     command("undo", "[N]", "takes back your last move, or N of them"),
     command("redo", "[N]", "replays what you took back"),
     command("pass", "", "gives the move to the other side"),
     command("pause", "", "stops the clocks, or starts them again"),
-    command("draw", "", "offers a draw"),
+    command("draw", "", "offers a draw, or accepts one"),
     command("resign", "", "gives up"),
     command("book", "", "the book's moves and the opening's name"),
-    command("practice", "on|off", "warns you when you leave the book"),
+    command("practice", "on|off|NAME", "keeps to the book, or to a named opening"),
     command("board", "", "shows the board"),
     command("flip", "", "turns the board round"),
     command("blindfold", "all|white|black|off", "hides these pieces"),
@@ -55,15 +63,16 @@ const ALIASES: [(&str, &str); 8] = [
 /// The rows of the help. Commands that share a row share its text.
 const HELP: [(&[&str], &str); 19] = [
     (&["new", "reset"], "a new game; reset also resets the settings"),
-    (&["level"], ""),
+    (&["level", "record"], "sets or lists the levels; your results"),
+    (&["clock"], "a clock for both: minutes + seconds a move"),
     (&["go", "next"], "it takes your side; it tries another move"),
     (&["computer"], ""),
-    (&["hint", "line"], "a good move; the play that it expects"),
+    (&["hint", "line", "eval"], "a good move; the expected play; the score"),
     (&["undo", "redo"], "takes back your last moves; replays them"),
+    (&["goto"], "goes to a move"),
     (&["pass", "pause"], "skips your move; stops the clocks"),
     (&["draw", "resign"], "offers a draw; gives up"),
-    (&["book"], ""),
-    (&["practice"], ""),
+    (&["book", "practice"], "the book's moves; keeps you to an opening"),
     (&["board", "flip"], "shows the board; turns it round"),
     (&["blindfold"], ""),
     (&["fen", "history"], "the position as FEN; all moves so far"),
@@ -71,8 +80,7 @@ const HELP: [(&[&str], &str); 19] = [
     (&["save", "load"], "the game as PGN"),
     (&["resume"], ""),
     (&["set"], ""),
-    (&["help"], "this page; 'help undo' explains one command"),
-    (&["quit"], "leaves; the game is kept"),
+    (&["help", "quit"], "'help undo' explains one; quit keeps the game"),
 ];
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

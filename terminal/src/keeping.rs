@@ -7,6 +7,7 @@ use reedswitch_session::{Command, words};
 use reedswitch_store::{News, Store};
 
 use crate::question::Reply;
+use crate::thinking::Thoughts;
 use crate::{Answer, Terminal};
 
 /// The form with `~` keeps a message on one line.
@@ -17,7 +18,7 @@ fn shorten(path: &Path) -> String {
 }
 
 impl Terminal {
-    fn relay(&mut self, news: impl IntoIterator<Item = News>) {
+    pub(crate) fn relay(&mut self, news: impl IntoIterator<Item = News>) {
         for item in news {
             match item {
                 News::Shelved(path) => {
@@ -31,6 +32,16 @@ impl Terminal {
                 }
                 News::NotSaved(cause) => {
                     self.view.refuse(&format!("The game cannot be saved for --resume: {cause}."));
+                }
+                News::Rated(rating) => self.view.say(&format!("Your rating is now {rating}.")),
+                News::RecordMended { cause, path, games } => {
+                    let (path, games) = (path.display(), words::count(games, "game"));
+                    self.view.refuse(&format!("{cause}. It is kept as {path}"));
+                    self.view
+                        .say(&format!("Your record goes on with the {games} that it could read."));
+                }
+                News::NoRecord(cause) => {
+                    self.view.refuse(&format!("Your results cannot be recorded: {cause}."));
                 }
                 _ => {}
             }
@@ -46,7 +57,13 @@ impl Terminal {
             Store::open()
         };
         self.relay(news);
+        self.recall();
         Ok(())
+    }
+
+    pub(crate) fn recall(&mut self) {
+        let news = self.store.recall(&mut self.session, Instant::now());
+        self.relay(news);
     }
 
     pub(crate) fn mention_waiting_game(&mut self) {
@@ -79,7 +96,7 @@ impl Terminal {
             }
         }
         self.order(command)?;
-        (self.editor, self.thoughts, self.saved) = (None, Vec::new(), None);
+        (self.editor, self.thoughts, self.saved) = (None, Thoughts::default(), None);
         Ok(())
     }
 

@@ -1,37 +1,47 @@
-//! `level`: listing and describing the levels.
+//! `level` and `clock`.
 
-use reedswitch_session::Command;
+use reedswitch_session::{Command, LEVELS, LevelEntry, words};
 
 use crate::{Answer, Terminal};
 
-const LIST: [&str; 16] = [
-    "easy              for beginners",
-    "elo 1500          like a person with this rating, from 600 to 2800, or 'off'",
-    "A1 A2 A3 A4       60 moves in 5, 15, 30 or 60 minutes",
-    "A5                30 moves in an hour",
-    "A6 A7             40 moves in 2 or 2.5 hours",
-    "A8                30 moves in 3 hours",
-    "average 3         3 seconds a move on average",
-    "match             as fast as you play",
-    "B1                analysis: it thinks until you press Enter",
-    "B2 5:00 3:00      blitz: your time for the game, then its time",
-    "B3 40/7200:1800   tournament: up to three periods of moves/seconds+increment",
-    "B4 6              full width, deepening to 6 plies",
-    "B5 6              full width, one pass of 6 plies",
-    "B6 4              solves mates in up to 4 moves",
-    "B7 5              5 seconds for each move",
-    "Type 'level' and one of these, as in 'level A3' or 'level B4 6'.",
-];
+const ADVICE: &str = "Type 'level' and one of these:";
+
+/// The eight A levels go two to a row, so that a small screen holds the list.
+fn list() -> impl Iterator<Item = String> {
+    let cell = |level: &LevelEntry| {
+        let example = format!("{} {}", level.word, level.argument);
+        format!("{:<18}{:<26}", example.trim(), level.meaning)
+    };
+    let is_short = |level: &LevelEntry| level.word.starts_with('A');
+    let runs = LEVELS.chunk_by(move |one, next| is_short(one) && is_short(next));
+    runs.flat_map(|run| run.chunks(2)).map(move |row| {
+        let second = row.get(1).map(|level| format!("{}  {}", level.word, level.meaning));
+        (cell(&row[0]) + &second.unwrap_or_default()).trim_end().to_owned()
+    })
+}
 
 impl Terminal {
     pub(crate) fn level(&mut self, arguments: &str) -> Answer {
         if arguments.is_empty() {
-            let now = format!("Now: {}.", self.session.describe_level());
-            self.view.list([now].into_iter().chain(LIST.map(str::to_owned)).collect());
+            let now = format!("Now: {}. {ADVICE}", self.session.describe_level());
+            self.view.list([now].into_iter().chain(list()).collect());
         } else {
             self.order(Command::Level(arguments.parse()?))?;
             self.view.say(&format!("{}.", self.session.describe_level()));
         }
+        Ok(())
+    }
+
+    pub(crate) fn clock(&mut self, arguments: &str) -> Answer {
+        if !arguments.is_empty() {
+            self.order(Command::Clock(arguments.parse()?))?;
+        }
+        let controls = self.session.time_controls();
+        self.view.say(&match controls.map(|both| both.each_ref().map(words::time_control)) {
+            Some([yours, its]) if yours == its => format!("Clock: {yours}, for each side."),
+            Some([yours, its]) => format!("Clock: {yours} for you, {its} for the computer."),
+            None => "The clock is off. 'clock 10+5' gives 10 minutes and 5 s a move.".to_owned(),
+        });
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 //! [`reedswitch_session`], which has the rules: this crate only reads and shows.
 
 mod board;
+mod chekmo;
 mod commands;
 mod editor;
 mod keeping;
@@ -10,13 +11,16 @@ mod levels;
 mod load;
 mod obey;
 mod panel;
+mod practice;
 mod question;
+mod record;
 mod save;
 mod screen;
 #[cfg(feature = "fuzzing")]
 pub mod script;
 mod set;
 mod show;
+mod thinking;
 mod view;
 mod voice;
 
@@ -32,10 +36,12 @@ use reedswitch_store::Store;
 
 pub use reedswitch_session::{LevelChoice, Sides};
 
+use chekmo::Chekmo;
 use editor::Editor;
 use keyboard::{Keyboard, Typed};
 use question::Question;
 use save::Saved;
+use thinking::Thoughts;
 use view::View;
 use voice::Voice;
 
@@ -84,8 +90,8 @@ struct Terminal {
     editor: Option<Editor>,
     /// The key of the position in which `board` was last asked for.
     board_shown_at: Option<u64>,
-    /// The latest lines of the search, by rank.
-    thoughts: Vec<String>,
+    thoughts: Thoughts,
+    chekmo: Chekmo,
     question: Question,
     /// The last input was a Ctrl-C with nothing to interrupt, so another means `quit`.
     was_interrupted: bool,
@@ -117,7 +123,8 @@ impl Terminal {
             saved: None,
             editor: None,
             board_shown_at: None,
-            thoughts: Vec::new(),
+            thoughts: Thoughts::default(),
+            chekmo: Chekmo::default(),
             question: Question::default(),
             was_interrupted: false,
             is_leaving: false,

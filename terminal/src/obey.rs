@@ -3,10 +3,8 @@
 use std::time::Instant;
 
 use reedswitch_base::dialogue::{first_word, suggestion};
-use reedswitch_base::text::to_ascii;
-use reedswitch_book::Opening;
-use reedswitch_chess::{Move, MoveError, excerpt};
-use reedswitch_session::{Command, Mode, Refusal, Sides, read_color, read_switch};
+use reedswitch_chess::{Color, Move, MoveError, excerpt};
+use reedswitch_session::{Command, Mode, Refusal, Sides, read_color};
 
 use crate::editor::looks_like_fen;
 use crate::keyboard::Typed;
@@ -21,6 +19,10 @@ fn explain(refusal: &Refusal) -> String {
         Refusal::NothingToTakeBack => "There is no move to undo.".to_owned(),
         Refusal::NothingToReplay => "There is no move to redo.".to_owned(),
         Refusal::NotItsMove | Refusal::NoOtherMove => format!("There is no next move: {refusal}."),
+        Refusal::NoSuchMove => "The game has no such move.".to_owned(),
+        Refusal::NoSuchOpening(name) => {
+            format!("No opening is called '{name}'. Give words of its name, or a code such as B90.")
+        }
         _ => refusal.to_string(),
     }
 }
@@ -72,9 +74,12 @@ impl Terminal {
     }
 
     fn obey(&mut self, text: &str) -> Answer {
+        let is_editing = self.editor.is_some();
+        let old = self.chekmo.translate(text, self.session.sides()).filter(|_| !is_editing);
+        let text = old.as_deref().unwrap_or(text);
         let (word, arguments) = first_word(text);
         let name = commands::identify(word);
-        if self.editor.is_some() && !matches!(name, Some("quit" | "board" | "flip")) {
+        if is_editing && !matches!(name, Some("quit" | "board" | "flip")) {
             return self.edit(text);
         }
         let Some(name) = name else { return self.move_or_slip(text) };
@@ -89,12 +94,16 @@ impl Terminal {
             "new" => self.new_game(arguments)?,
             "reset" => self.reset()?,
             "level" => self.level(arguments)?,
+            "clock" => self.clock(arguments)?,
+            "record" => self.show_record(),
             "go" => self.order(Command::Go)?,
             "computer" => self.computer(arguments)?,
             "next" => self.order(Command::Next)?,
             "hint" => self.order(Command::Hint)?,
             "line" => self.order(Command::Line)?,
             "undo" | "redo" => self.retrace(name, arguments)?,
+            "eval" => self.order(Command::Judge)?,
+            "goto" => self.go_to(arguments)?,
             "pass" => self.order(Command::Play(Move::NONE))?,
             "pause" => self.pause()?,
             "draw" => self.order(Command::OfferDraw)?,
@@ -154,6 +163,32 @@ impl Terminal {
             _ => count.parse().ok().filter(|&moves| moves > 0).ok_or_else(|| misuse(name))?,
         };
         self.order(if name == "undo" { Command::TakeBack(moves) } else { Command::Replay(moves) })
+    }
+
+    /// To the position in which a move was to be made: `12` is the person's, `12.` White's and
+    /// `12...` Black's.
+    fn go_to(&mut self, place: &str) -> Answer {
+        let game = self.session.game();
+        let end = game.moves().len() + self.session.moves_ahead().len();
+        let place = place.to_ascii_lowercase();
+        let (number, side) = place.split_at(place.bytes().take_while(u8::is_ascii_digit).count());
+        let plies = match (number, side.trim()) {
+            ("", "start") | ("0", "") => 0,
+            ("", "end") => end,
+            (_, side) => {
+                let color = match side {
+                    "" => self.session.sides().person().unwrap_or(Color::White),
+                    "." => Color::White,
+                    "..." => Color::Black,
+                    _ => read_color(side).ok_or_else(|| misuse("goto"))?,
+                };
+                let number: u32 = number.parse().map_err(|_| misuse("goto"))?;
+                let ply = (2 * u64::from(number) + color as u64).checked_sub(2);
+                let plies = ply.and_then(|ply| ply.checked_sub(game.positions()[0].ply().into()));
+                plies.and_then(|plies| plies.try_into().ok()).unwrap_or(usize::MAX)
+            }
+        };
+        self.order(Command::GoTo(plies))
     }
 
     fn pause(&mut self) -> Answer {
@@ -235,39 +270,5 @@ impl Terminal {
         };
         text.extend(self.session.ending().map(|ending| format!(" {}", ending.result())));
         self.view.list(vec![text]);
-    }
-
-    fn book(&mut self) {
-        let opening = Opening::of(self.session.game()).map(|opening| opening.to_string());
-        if let Some(name) = opening {
-            self.view.say(&if self.view.is_screen() { name } else { to_ascii(&name) });
-        }
-        let moves = self.session.book_moves();
-        let total = moves.iter().map(|&(_, weight)| f64::from(weight)).sum::<f64>().max(1.0);
-        let (chosen, known): (Vec<_>, Vec<_>) = moves.iter().partition(|(_, weight)| *weight > 0);
-        let share = |&(mv, weight): &(_, u32)| {
-            format!("{} {:.0}%", self.spell(mv), (100.0 * f64::from(weight) / total).max(1.0))
-        };
-        let chosen: Vec<String> = chosen.iter().map(share).collect();
-        let known: Vec<String> = known.iter().map(|&(mv, _)| self.spell(mv)).collect();
-        for (title, moves) in [("Book moves", chosen), ("Known but never chosen", known)] {
-            if !moves.is_empty() {
-                self.view.say(&format!("{title}: {}", moves.join(", ")));
-            }
-        }
-        if moves.is_empty() {
-            self.view.say("The book has no move here.");
-        }
-    }
-
-    fn practice(&mut self, state: &str) -> Answer {
-        let is_on = read_switch(state).ok_or_else(|| misuse("practice"))?;
-        self.order(Command::Practice(is_on))?;
-        if is_on {
-            self.view.say("Practice is on: it plays any book move, and warns if you do not.");
-        } else {
-            self.view.say("Practice is off.");
-        }
-        Ok(())
     }
 }

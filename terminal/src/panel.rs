@@ -91,7 +91,7 @@ impl Terminal {
         let title = format!(" {BOLD}Reedswitch{BOLD:#}  {}", self.session.describe_level());
         let mut rows = vec![title, format!(" {FAINT}{opening}{FAINT:#}"), String::new()];
         rows.extend(board.iter().zip(beside).map(|(row, beside)| format!("{row}{GAP}{beside}")));
-        let thoughts = self.thoughts.iter().filter(|_| self.prefers("thinking", "on"));
+        let thoughts = self.thoughts.rows().filter(|_| !self.prefers("thinking", "off"));
         let thoughts: Vec<_> = thoughts.map(|text| format!(" {FAINT}{text}{FAINT:#}")).collect();
         rows.extend(if thoughts.is_empty() { vec![String::new()] } else { thoughts });
         rows
@@ -108,8 +108,11 @@ impl Terminal {
         let clock = if is_to_move { BOLD.invert() } else { BOLD };
         let this_move = self.session.this_move(color, Instant::now());
         let this_move = this_move.filter(|time| time.as_secs() > 0);
+        let to_go = self.session.moves_to_control(color, Instant::now());
         let notes = [
-            this_move.map(|time| format!("this move {}", words::time(time))),
+            to_go
+                .map(|moves| format!("{} to go", words::count(moves as usize, "move")))
+                .or(this_move.map(|time| format!("this move {}", words::time(time)))),
             self.lead(color).map(|pawns| format!("+{pawns}")),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("  ");
@@ -163,6 +166,7 @@ impl Terminal {
             None if sides == Sides::Both => "Self-play; Ctrl-C pauses it".to_owned(),
             None if sides.has(turn) => "Thinking; Enter makes it move now".to_owned(),
             None if sides == Sides::Neither => format!("{turn} to move{check}"),
+            None if self.session.offers_draw() => format!("Your move{check}; it offers a draw"),
             None => format!("Your move{check}"),
         }
     }

@@ -86,7 +86,9 @@ impl Terminal {
     }
 
     fn list_settings(&mut self) {
-        let has_value = |name: &&str| *name != "Clear Hash";
+        let has_value = |name: &&str| {
+            !OPTIONS.iter().any(|spec| spec.name == *name && spec.kind == OptionKind::Button)
+        };
         let entry = |name| format!("{name:<19}{:<17}", self.setting_value(name));
         let entries: Vec<String> = setting_names().filter(has_value).map(entry).collect();
         let rows = entries.chunks(2).map(|pair| pair.join(" ").trim_end().to_owned());

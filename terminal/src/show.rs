@@ -1,21 +1,20 @@
 //! What happens in the game, in words, sound and pictures of the board.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reedswitch_base::dialogue::Writer;
 use reedswitch_chess::{Move, Position};
-use reedswitch_engine::{Bound, Decision, Line, Score};
+use reedswitch_engine::{Bound, Decision, Score};
 use reedswitch_session::{Ending, Event, Sides, words};
 
 use crate::Terminal;
+use crate::thinking::Thoughts;
 
 /// Self-play on a screen shows each move for at least this long.
 const WATCHABLE: Duration = Duration::from_millis(400);
-/// A screen has room for this many lines of `MultiPV`.
-const MOST_THOUGHTS: usize = 4;
 /// This many plies fit on a row.
-const ROW_PLIES: usize = 8;
+pub(crate) const ROW_PLIES: usize = 8;
 
 impl Terminal {
     pub(crate) fn show(&mut self, events: Vec<Event>) {
@@ -28,7 +27,9 @@ impl Terminal {
                         self.session.is_engine_to_move() && self.session.ending().is_none();
                     mv.is_some() && !is_answered
                 }
-                Event::Moved { .. } | Event::TookBack(_) | Event::Replayed(_) => true,
+                Event::Moved { .. } | Event::TookBack(_) | Event::Replayed(_) | Event::WentTo => {
+                    true
+                }
                 _ => false,
             };
             self.tell(event);
@@ -51,6 +52,7 @@ impl Terminal {
             Event::Replayed(plies) => {
                 self.report_retracing(plies, &format!("Replayed {}", self.spell_last(plies)));
             }
+            Event::WentTo => self.report_place(),
             Event::Reopened => self.view.say("The game goes on."),
             Event::FlagRaised(side) => {
                 self.view.say(&format!("{side}'s clock no longer counts down in this game."));
@@ -58,8 +60,9 @@ impl Terminal {
             Event::Ended(ending) => self.announce(ending),
 
             Event::Thinking { line, ponder_move: None } => self.think_aloud(&line),
+            Event::Examining { mv, number } => self.show_progress(mv, number),
             Event::NoOtherKey => {
-                self.thoughts.clear();
+                self.thoughts = Thoughts::default();
                 self.view.say("There is no other key, so the last one stays.");
             }
 
@@ -70,11 +73,20 @@ impl Terminal {
                 self.view.say(&format!("It expects {line}"));
             }
             Event::DrawDeclined => self.view.say("Reedswitch declines the draw."),
-            Event::LeftBook { before, known } => {
-                let spell = |&mv| words::spell(&before, mv, self.preference("notation"));
-                let known = known.iter().map(spell).collect::<Vec<_>>().join(", ");
-                let warning = format!("That leaves the book, which has {known}. 'undo' goes back.");
-                self.view.refuse(&warning);
+            Event::Judged { score, depth } => {
+                let score = words::score(score, self.prefers("score", "hex"));
+                self.view.say(&format!("Score {score} for White, at depth {depth}."));
+            }
+            Event::DrawOffered => {
+                self.view.stress("Reedswitch offers a draw: 'draw' accepts it, a move declines.");
+                self.speak("Draw?", true);
+            }
+            Event::LeftBook { before, known } => self.warn_of_leaving("book", &before, &known),
+            Event::LeftOpening { before, known } => {
+                self.warn_of_leaving("opening", &before, &known);
+            }
+            Event::ReachedOpening(opening) => {
+                self.view.say(&format!("This is {}.", self.opening_name(&opening)));
             }
             Event::EndOfBook => self.view.say("This is the end of the book."),
 
@@ -90,7 +102,7 @@ impl Terminal {
         words::spell(self.session.position(), mv, self.preference("notation"))
     }
 
-    fn spell_line(&self, start: &Position, moves: &[Move]) -> String {
+    pub(crate) fn spell_line(&self, start: &Position, moves: &[Move]) -> String {
         words::spell_line(start, moves, self.preference("notation"))
     }
 
@@ -126,7 +138,7 @@ impl Terminal {
         if waits {
             self.view.say("Type 'go' for the computer's move, or make it yourself.");
         }
-        self.thoughts.clear();
+        self.thoughts = Thoughts::default();
     }
 
     /// Says who has made the last move. It is saved first, so that no move is seen and then lost.
@@ -136,30 +148,14 @@ impl Terminal {
         self.view.stress(&format!("{player} plays {}{remark}.{check}", self.spell_last(1)));
     }
 
-    fn judgement(&self, position: &Position, line: &Line) -> String {
-        let score = words::score(line.score, self.prefers("score", "hex"));
-        let mut text = format!("depth {}  score {score}  ", line.depth);
-        if self.session.options().show_wdl() {
-            let [wins, draws, losses] = line.score.wdl(position);
-            text = format!("{text}wdl {wins} {draws} {losses}  ");
-        }
-        text + words::stage(position)
-    }
-
-    fn think_aloud(&mut self, line: &Line) {
-        if !self.prefers("thinking", "on") || line.depth == 0 {
-            return;
-        }
+    fn report_place(&mut self) {
         let position = self.session.position();
-        let shown = &line.moves[..line.moves.len().min(ROW_PLIES)];
-        let moves = self.spell_line(position, shown);
-        let text = format!("{}  {moves}", self.judgement(position, line));
-        if !self.view.is_screen() {
-            self.view.say(&text);
-        } else if line.rank <= MOST_THOUGHTS {
-            self.thoughts.resize(self.thoughts.len().max(line.rank), String::new());
-            self.thoughts[line.rank - 1] = text;
-        }
+        let next = self.session.moves_ahead().next().map(|mv| self.spell_line(position, &[mv]));
+        self.view.say(&match next {
+            Some(next) => format!("The game went on with {next}. 'goto end' returns."),
+            None => "This is where the game stands.".to_owned(),
+        });
+        self.thoughts = Thoughts::default();
     }
 
     fn report_decision(&mut self, before: &Position, mv: Move, decision: &Decision) {
@@ -174,9 +170,10 @@ impl Terminal {
             None => String::new(),
         };
         self.tell_move("Reedswitch", &remark);
-        // The rest of its line would give its plan away; `line` shows that to those who ask.
-        self.thoughts =
-            (!decision.is_from_book).then(|| self.judgement(before, line)).into_iter().collect();
+        self.thoughts = Thoughts::default();
+        if !decision.is_from_book {
+            self.sum_up(before, line);
+        }
         self.ring();
         self.speak_move(before, mv);
         if let Some(moves) = mate {
@@ -188,9 +185,10 @@ impl Terminal {
     }
 
     fn announce(&mut self, ending: Ending) {
-        self.keep();
+        let news = self.store.keep(&mut self.session, Instant::now());
         self.view.close_page();
         self.view.stress(&format!("{ending}. {}", ending.result()));
+        self.relay(news);
         self.speak(&ending.to_string(), true);
     }
 

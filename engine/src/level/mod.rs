@@ -17,6 +17,11 @@ choices! {
 }
 
 impl Options {
+    /// The time for each move, at level B7.
+    pub fn move_time(&self) -> Option<Duration> {
+        (self.level == Level::B7).then_some(self.b7_move_time)
+    }
+
     /// The control that the level plays to: an A level's, B2's or B3's.
     pub fn time_control(&self) -> Option<TimeControl> {
         let repeating =

@@ -1,5 +1,6 @@
 //! Time controls in the syntax of PGN's `TimeControl` tag.
 
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -23,13 +24,33 @@ const LONGEST_SECONDS: f64 = 1e7;
 pub struct TimeControl(ArrayVec<Clock, MOST_PERIODS>);
 
 impl TimeControl {
-    pub(super) fn single(moves_to_go: Option<u32>, remaining: Duration) -> Self {
+    /// One period: repeating if it has a count of moves, and else sudden death.
+    pub fn single(moves_to_go: Option<u32>, remaining: Duration) -> Self {
         Self([Clock { remaining, increment: Duration::ZERO, moves_to_go }].into_iter().collect())
+    }
+
+    /// The periods, as they were given.
+    pub fn periods(&self) -> &[Clock] {
+        &self.0
     }
 
     /// The clock at the start of a period, counted from 0.
     pub fn period(&self, index: usize) -> Clock {
         self.0.get(index).or(self.0.last()).copied().unwrap_or_default()
+    }
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (index, period) in self.0.iter().enumerate() {
+            f.write_str(if index > 0 { ":" } else { "" })?;
+            period.moves_to_go.iter().try_for_each(|moves| write!(f, "{moves}/"))?;
+            write!(f, "{}", period.remaining.as_secs_f64())?;
+            if !period.increment.is_zero() {
+                write!(f, "+{}", period.increment.as_secs_f64())?;
+            }
+        }
+        Ok(())
     }
 }
 

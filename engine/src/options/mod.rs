@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use setting::{OptionError, Setting, read_integer};
-pub(crate) use table::CLEAR_HASH;
+pub(crate) use table::{CLEAR_HASH, OPPONENT};
 pub use table::{OPTIONS, OptionKind, OptionSpec};
 
 use crate::eval::Style;

@@ -90,6 +90,7 @@ const fn path(name: Text, field: PathField, help: Text) -> OptionSpec {
 }
 
 pub(crate) const CLEAR_HASH: Text = "Clear Hash";
+pub(crate) const OPPONENT: Text = "UCI_Opponent";
 pub(super) const PONDER: Text = "Ponder";
 pub(super) const LIMIT_STRENGTH: Text = "UCI_LimitStrength";
 pub(super) const ELO: Text = "UCI_Elo";
@@ -190,6 +191,8 @@ const FOR_USERS: &[OptionSpec] = &[
         "No book move is played after this many plies."),
     path("LearningFile", |o| &mut o.files.learning,
         "Where it remembers the moves that led to losses, so as not to play them again."),
+    OptionSpec { name: OPPONENT, kind: OptionKind::Text { default: "" }, store: Store::Nothing,
+        help: "Who the opponent is, as the GUI tells it. It is logged, and changes nothing." },
     path("Debug Log File", |o| &mut o.debug_log_file,
         "A file to which every line read and written is appended, with its time."),
 ];

@@ -12,10 +12,8 @@ use super::write::Progress;
 
 /// These tell the engine things that it has no use for. `random` asks for weaker play, and xboard
 /// sends it before every game.
-const IGNORED: [&str; 11] = [
-    "", "xboard", "accepted", "rejected", "computer", "name", "rating", "ics", "random", "otim",
-    ".",
-];
+const IGNORED: [&str; 10] =
+    ["", "xboard", "accepted", "rejected", "computer", "rating", "ics", "random", "otim", "."];
 const PASSES: [&str; 3] = ["@@@@", "0000", "--"];
 
 impl XBoard {
@@ -80,6 +78,7 @@ impl XBoard {
             "include" => self.change(Command::Include(self.named_moves(arguments)?))?,
 
             "hard" | "easy" => self.order(Command::Set(Setting::ponder(command == "hard")))?,
+            "name" => self.set("UCI_Opponent", arguments)?,
             "memory" => self.set("Hash", arguments)?,
             "cores" => self.set("Threads", arguments)?,
             "egtpath" => self.set_tablebases(arguments),
