@@ -407,8 +407,7 @@ fn the_clock_is_shown_and_a_saved_game_names_it_and_the_level() {
 #[test]
 fn the_record_lists_games_by_level_and_those_with_help_apart() {
     let home = Home::new();
-    let script =
-        "record; set pace off; level auto; e4; resign; new; level; level B4 1; e4; undo; resign";
+    let script = "record; set pace off; level auto; e4; resign; new; level; level B4 1; e4; undo; d4; resign";
     home.play(&[], script).has(&[
         "no rating yet",
         "resigns",
