@@ -10,11 +10,12 @@
 //! | 1 + n | The length and the text of the first position's FEN |
 //! | 4 each | `Move::to_bits`, and the search's value for the side that makes the move |
 
-use std::fs::File;
-use std::io::{BufReader, Read, Write};
+use std::fs::{File, TryLockError};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use reedswitch_base::Input;
 use reedswitch_chess::{Move, Position};
 
 const MAGIC: &[u8; 7] = b"RSGAMES";
@@ -61,6 +62,14 @@ impl Record {
         })
     }
 
+    /// Equal for games with the same moves from the same position.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mix = |hash: u64, word: u64| fastrand::Rng::with_seed(hash ^ word).u64(..);
+        self.moves
+            .iter()
+            .fold(mix(0, self.start.key()), |hash, (mv, _)| mix(hash, mv.to_bits().into()))
+    }
+
     fn encode(&self) -> Vec<u8> {
         let fen = self.start.fen();
         let mut body = [&[self.white_half_points, fen.len() as u8], fen.as_bytes()].concat();
@@ -86,52 +95,80 @@ impl Record {
     }
 }
 
-/// Reads every whole record and returns the offset after the last. A record that the end of the
-/// file cuts short is the game in hand of a writer that was killed, or still runs.
-fn scan(file: &File, mut visit: impl FnMut(Record)) -> Result<u64> {
-    let mut reader = BufReader::new(file);
-    let mut take = |count: u64| -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        reader.by_ref().take(count).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    match take(HEADER_BYTES)?.strip_prefix(MAGIC) {
-        Some([VERSION]) => {}
+/// Reads every whole record and returns the offset after the last. The game in hand of a writer
+/// that was killed, or still runs, is cut short by the end of the file; after a power cut, by zeros.
+fn scan(source: impl Read, mut visit: impl FnMut(Record)) -> Result<u64> {
+    let mut reader = BufReader::new(source);
+    read_header(&mut reader)?;
+    let mut offset = HEADER_BYTES;
+    loop {
+        let frame = take(&mut reader, 8)?;
+        let [length, checksum] = frame.as_chunks().0 else { return Ok(offset) };
+        let damaged = || format!("the game at byte {offset} is damaged");
+        let length = u64::from(u32::from_le_bytes(*length));
+        ensure!(length <= LONGEST_BODY, damaged());
+        let body = take(&mut reader, length)?;
+        if (body.len() as u64) < length {
+            return Ok(offset);
+        }
+        let is_whole = crc32fast::hash(&body).to_le_bytes() == *checksum;
+        let Some(record) = is_whole.then(|| Record::decode(&body)).flatten() else {
+            let last = body.last().unwrap_or(&frame[7]);
+            ensure!(*last == 0 && reader.bytes().all(|byte| matches!(byte, Ok(0))), damaged());
+            return Ok(offset);
+        };
+        visit(record);
+        offset += 8 + length;
+    }
+}
+
+fn take(reader: impl Read, count: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(count as usize);
+    reader.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_header(reader: impl Read) -> Result<()> {
+    match take(reader, HEADER_BYTES)?.strip_prefix(MAGIC) {
+        Some([VERSION]) => Ok(()),
         Some([other]) => {
             bail!("its format is version {other}, and this program reads version {VERSION}")
         }
         _ => bail!("it is not a file of Reedswitch games"),
     }
-    let mut offset = HEADER_BYTES;
-    while let [length, checksum] = take(8)?.as_chunks().0 {
-        let damaged = || format!("the game at byte {offset} is damaged");
-        let length = u64::from(u32::from_le_bytes(*length));
-        ensure!(length <= LONGEST_BODY, damaged());
-        let body = take(length)?;
-        if (body.len() as u64) < length {
-            break;
-        }
-        ensure!(crc32fast::hash(&body).to_le_bytes() == *checksum, damaged());
-        visit(Record::decode(&body).with_context(damaged)?);
-        offset += 8 + length;
-    }
-    Ok(offset)
 }
 
-/// All games of some files.
+/// Holds a lock on a file for as long as it is open.
+pub(crate) fn claim(path: &Path, if_taken: &'static str) -> Result<File> {
+    let file = File::options().append(true).create(true).open(path)?;
+    ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), if_taken);
+    Ok(file)
+}
+
+/// All games of some files, which may be compressed; `-` is standard input.
 pub(crate) fn read(paths: &[PathBuf]) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     for path in paths {
-        let file = File::open(path).map_err(anyhow::Error::new);
-        file.and_then(|file| scan(&file, |record| records.push(record)))
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let input = Input::open(path, &["rsg"]).map_err(|error| error.cause.into());
+        match input.and_then(|input| scan(input, |record| records.push(record))) {
+            Err(error) if error.downcast_ref().is_some_and(is_cut_off) => {
+                log::warn!("{}: {error}; the games before the cut are used", path.display());
+            }
+            outcome => _ = outcome.with_context(|| format!("cannot read {}", path.display()))?,
+        }
     }
     Ok(records)
+}
+
+fn is_cut_off(error: &std::io::Error) -> bool {
+    error.kind() == std::io::ErrorKind::UnexpectedEof
 }
 
 /// Appends games to a file that no other writer has open.
 pub(crate) struct Writer {
     file: File,
+    /// On `FILE.lock`: on Windows a lock on the file itself would keep readers out.
+    _lock: File,
     pub(crate) games: u64,
     pub(crate) positions: u64,
 }
@@ -141,21 +178,25 @@ impl Writer {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another self-play is writing to it");
+        if file.metadata()?.len() > 0 {
+            read_header(&file)?;
+            file.rewind()?;
         }
+        let lock_path = path.canonicalize()?.with_added_extension("lock");
+        let lock = claim(&lock_path, "another self-play is writing to it")?;
         let (mut games, mut positions) = (0, 0);
         if file.metadata()?.len() == 0 {
             file.write_all(&[&MAGIC[..], &[VERSION]].concat())?;
+            file.sync_all()?;
         } else {
             let end = scan(&file, |record| {
                 games += 1;
                 positions += record.moves.len() as u64;
             })?;
             file.set_len(end)?;
-            std::io::Seek::seek(&mut file, std::io::SeekFrom::Start(end))?;
+            file.seek(SeekFrom::Start(end))?;
         }
-        Ok(Self { file, games, positions })
+        Ok(Self { file, _lock: lock, games, positions })
     }
 
     /// One unbuffered write, so that a finished game is never lost with the process.
@@ -194,11 +235,13 @@ mod tests {
     }
 
     #[test]
-    fn a_file_cut_anywhere_in_its_last_game_resumes_without_it() {
-        let file = tempfile::NamedTempFile::new().unwrap();
+    fn a_file_cut_or_zeroed_from_anywhere_in_its_last_game_resumes_without_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = tempfile::NamedTempFile::new_in(&folder).unwrap();
         let whole = [b"RSGAMES\x01".to_vec(), record().encode(), record().encode()].concat();
-        for lost in 1..record().encode().len() {
-            fs::write(&file, &whole[..whole.len() - lost]).unwrap();
+        let last = record().encode().len();
+        for (lost, zeros) in (1..=last).flat_map(|lost| [0, 1, lost, 5000].map(|n| (lost, n))) {
+            fs::write(&file, [&whole[..whole.len() - lost], &vec![0; zeros]].concat()).unwrap();
             let mut writer = Writer::open(file.path()).unwrap();
             assert_eq!(writer.games, 1);
             writer.append(&record()).unwrap();
@@ -208,7 +251,8 @@ mod tests {
 
     #[test]
     fn a_foreign_damaged_or_busy_file_is_refused_and_left_alone() {
-        let file = tempfile::NamedTempFile::new().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let file = tempfile::NamedTempFile::new_in(&folder).unwrap();
         let mut damaged = [b"RSGAMES\x01".to_vec(), record().encode(), record().encode()].concat();
         damaged[20] ^= 1;
         for (bytes, cause) in [
@@ -226,5 +270,7 @@ mod tests {
             Writer::open(file.path()).err().unwrap().to_string(),
             "another self-play is writing to it"
         );
+        // Where locks are mandatory, a reader needs what this needs.
+        file.as_file().try_lock().unwrap();
     }
 }

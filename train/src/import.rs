@@ -3,12 +3,11 @@
 mod labels;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use reedswitch_base::Input;
 use reedswitch_chess::PgnReader;
 
 use crate::games::{self, Record, Writer};
@@ -28,7 +27,7 @@ const MOST_WARNINGS: u64 = 20;
 pub(crate) struct Args {
     /// The file to create or to add to
     file: PathBuf,
-    /// Games with a score after each move; - is standard input
+    /// Games with a score after each move, plain or compressed; - is standard input
     #[arg(required = true)]
     pgn: Vec<PathBuf>,
 }
@@ -50,7 +49,7 @@ pub(crate) fn run(args: &Args) -> Result<String> {
     let mut import = Import {
         file: &args.file,
         writer: None,
-        known: earlier.into_iter().map(|record| fingerprint(&record)).collect(),
+        known: earlier.iter().map(Record::fingerprint).collect(),
         games: 0,
         positions: 0,
         skipped: BTreeMap::new(),
@@ -63,22 +62,11 @@ pub(crate) fn run(args: &Args) -> Result<String> {
     Ok(summary)
 }
 
-/// At a fixed number of nodes, the two games of a pair are often the same.
-fn fingerprint(record: &Record) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    record.start.key().hash(&mut hasher);
-    record.moves.iter().for_each(|(mv, _)| mv.to_bits().hash(&mut hasher));
-    hasher.finish()
-}
-
 impl Import<'_> {
     fn read(&mut self, path: &Path) -> Result<()> {
         let cannot_read = || format!("cannot read {}", path.display());
-        let source: Box<dyn Read> = match path.to_str() {
-            Some("-") => Box::new(io::stdin().lock()),
-            _ => Box::new(File::open(path).with_context(cannot_read)?),
-        };
-        let mut reader = PgnReader::new(source).with_remarks();
+        let input = Input::open(path, &["pgn"]).map_err(|error| error.cause);
+        let mut reader = PgnReader::new(input.with_context(cannot_read)?).with_remarks();
         while let Some(text) = reader.next_text() {
             match text.and_then(|text| Ok(labels::records(&text.parse()?, text.remarks()))) {
                 Ok(Ok(records)) => self.add(records)?,
@@ -97,7 +85,8 @@ impl Import<'_> {
 
     fn add(&mut self, mut records: Vec<Record>) -> Result<()> {
         let cannot_write = || format!("cannot write {}", self.file.display());
-        records.retain(|record| self.known.insert(fingerprint(record)));
+        // At a fixed number of nodes, the two games of a pair are often the same.
+        records.retain(|record| self.known.insert(record.fingerprint()));
         if records.is_empty() {
             self.skip(Skip::Duplicate);
             return Ok(());

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use rayon::prelude::*;
+use reedswitch_base::{FileKind, Output};
 use reedswitch_engine::tuning::{self, Features};
 
 use crate::adam::{Adam, cosine_decay};
@@ -17,6 +18,9 @@ const BATCH: usize = 8192;
 const LEARNING_RATE: f32 = 1.5;
 /// One game in this many is held out, to show overfitting.
 const VALIDATE_EVERY: usize = 20;
+const WEIGHTS: FileKind = FileKind::new("a table of weights", |start| {
+    start.starts_with(b"//! Written by `reedswitch-train tune`")
+});
 
 /// Fits the hand-written evaluation to self-play games, starting from the built-in weights
 #[derive(clap::Args)]
@@ -30,6 +34,9 @@ pub(crate) struct Args {
     /// The Rust source file to write
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
+    /// Replaces it even if it is an input, or a file of another kind
+    #[arg(long)]
+    force: bool,
     /// Passes over the positions
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
@@ -111,6 +118,7 @@ fn gradient(examples: &[Example], weights: &[[f32; 2]]) -> Vec<[f32; 2]> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<String> {
+    let out = Output::guarded(&args.out, WEIGHTS, &args.games, args.force)?;
     let records = games::read(&args.games)?;
     let split = |held_out: bool| {
         let chosen = records
@@ -147,8 +155,7 @@ pub(crate) fn run(args: &Args) -> Result<String> {
         progress.advance(1, format!("validation loss {:.6}", loss(&validation, &weights)));
     }
 
-    std::fs::write(&args.out, tuning::source(&weights))
-        .with_context(|| format!("cannot write {}", args.out.display()))?;
+    out.replace(|file| file.write_all(tuning::source(&weights).as_bytes()))?;
     Ok(format!(
         "{} positions, training loss {:.6}, validation loss {loss_before:.6} before and {:.6} after",
         training.len(),

@@ -1,4 +1,5 @@
-//! The evaluation as a linear model, for `reedswitch-train`.
+//! For `reedswitch-train`: the hand-written evaluation as a linear model, and the search's
+//! parameters.
 
 use std::fmt::Write;
 
@@ -6,6 +7,16 @@ use reedswitch_chess::{Color, Kind, Position};
 
 use super::terms::{self, TERMS, Tally, Term, WEIGHT_COUNT};
 use super::{FULL_PHASE, endgame, phase, weights::WEIGHTS};
+use crate::search::selective::params;
+
+/// The name and default of each parameter of the search; none without the `tune` feature.
+pub const SEARCH_PARAMETERS: &[(&str, i32)] = params::TUNABLE;
+
+/// Has the calling thread search with the default parameters but for some, each given by its place
+/// in [`SEARCH_PARAMETERS`], whatever the options say.
+pub fn use_on_this_thread(changes: impl Iterator<Item = (usize, i32)>) {
+    params::use_on_this_thread(changes);
+}
 
 /// A position as the weights see it. Its value for White is the sum of count times weight, with
 /// the middlegame and endgame sums blended by `phase`, times the leader's `winnability`.

@@ -64,6 +64,12 @@ impl<'a> Control<'a> {
         self.nodes.load(Relaxed)
     }
 
+    /// Whether it has only just begun, going by the nodes. The searches of self-play never get
+    /// further, and a look at the clock or at the hash table's fullness would be a real cost to them.
+    pub(crate) fn is_young(&self) -> bool {
+        self.nodes() < POLL_INTERVAL && self.plan.nodes_per_second.is_none()
+    }
+
     /// Adds to the nodes searched.
     pub(crate) fn count(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);

@@ -17,6 +17,7 @@ const CHATTY_AFTER: Duration = Duration::from_secs(2);
 /// The main thread's voice.
 pub(crate) struct Reporter<'a> {
     game: &'a Game,
+    trail: Trail,
     network: &'a Network,
     control: &'a Control<'a>,
     listener: &'a mut dyn FnMut(Event),
@@ -38,6 +39,7 @@ impl<'a> Reporter<'a> {
     ) -> Self {
         Self {
             game,
+            trail: Trail::new(game),
             network,
             control,
             listener,
@@ -49,7 +51,7 @@ impl<'a> Reporter<'a> {
     }
 
     pub(crate) fn is_chatty(&self) -> bool {
-        self.control.elapsed() >= CHATTY_AFTER
+        !self.control.is_young() && self.control.elapsed() >= CHATTY_AFTER
     }
 
     pub(crate) fn examining(&mut self, depth: u32, mv: Move, number: usize) {
@@ -121,7 +123,7 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    fn line(&self, root_move: &RootMove, rank: usize) -> Line {
+    fn line(&mut self, root_move: &RootMove, rank: usize) -> Line {
         let value = self.value_of(root_move);
         let (moves, ends_in_mate) = self.playable_part(root_move);
         // A mate that the line does not show to the end is known only as a limit.
@@ -143,8 +145,8 @@ impl<'a> Reporter<'a> {
     }
 
     /// A move's line up to where an arbiter would end the game, and whether that end is mate.
-    fn playable_part(&self, root_move: &RootMove) -> (Variation, bool) {
-        let (mut position, mut trail) = (*self.game.position(), Trail::new(self.game));
+    fn playable_part(&mut self, root_move: &RootMove) -> (Variation, bool) {
+        let (mut position, trail) = (*self.game.position(), &mut self.trail);
         let mut moves = Variation::new();
         for &mv in std::iter::once(&root_move.mv).chain(&root_move.sequel) {
             debug_assert!(position.is_legal(mv), "{mv:?} in {position:?}");

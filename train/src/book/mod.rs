@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use clap::value_parser;
-use reedswitch_book::{Books, Output, builtin};
+use reedswitch_base::{FileKind, Output};
+use reedswitch_book::{Books, builtin};
 
 use graph::Graph;
 use verdicts::Verdicts;
@@ -22,6 +23,7 @@ const ORDINARY_POPULARITY: u32 = 6;
 const MOST_EFFORT: u32 = 16;
 /// An answer to a bad move rests on one search alone, so it gets this many times the nodes.
 const ANSWER_EFFORT: u64 = 8;
+const BOOK: FileKind = FileKind::new("a built-in book", |start| start.starts_with(b"REEDBOOK"));
 
 /// Rebuilds the built-in opening book
 ///
@@ -44,10 +46,13 @@ pub(crate) struct Args {
     /// The file to replace
     #[arg(short, long, value_name = "FILE", default_value = "book/data/builtin.book")]
     output: PathBuf,
+    /// Replaces it even if it is an input, or a file of another kind
+    #[arg(long)]
+    force: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<String> {
-    let output = Output::new(&args.output)?;
+    let output = Output::guarded(&args.output, BOOK, [&args.masters], args.force)?;
     let mut masters = Books::default();
     masters.set_book_file(Some(&args.masters))?;
     let folder = args.names.clone().or_else(names::folder_in_cargo_cache);

@@ -1,21 +1,45 @@
 //! A position and its label, packed so that a hundred million fit in memory.
 
 use reedswitch_chess::{Bitboard, Color, Kind, Position, Square};
-use reedswitch_engine::network::{Input, UNITS_PER_OUTPUT, View};
+use reedswitch_engine::network::{Input, Network, Shape, UNITS_PER_OUTPUT, View, bucket};
 
 use crate::games::Record;
 
-pub(super) const MOST_MEN: usize = 32;
+const MOST_MEN: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Example {
     occupied: Bitboard,
     /// Four bits for each man, in the order of the squares: its kind, and above that its colour.
     men: [u64; 2],
+    turn: Color,
     /// The side to move's, then the other's.
-    views: [View; 2],
+    kings: [Square; 2],
     /// The expected score of the side to move, from 0 to 1.
     pub(super) target: f32,
+}
+
+/// One side's half of an example: the rows that it adds up.
+#[derive(Clone, Copy)]
+pub(super) struct Half {
+    rows: [u16; MOST_MEN],
+    /// The example's place in its batch.
+    pub(super) example: u16,
+    pub(super) output_row: u16,
+    king_bucket: u8,
+    men: u8,
+}
+
+impl Half {
+    #[inline(always)]
+    pub(super) fn rows(&self) -> &[u16] {
+        &self.rows[..usize::from(self.men).min(MOST_MEN)]
+    }
+
+    /// Halves that are equal in this use the same weights, in loops of the same length.
+    pub(super) fn likeness(&self) -> (u8, u8) {
+        (self.king_bucket, self.men)
+    }
 }
 
 /// How a game's values and result become targets.
@@ -45,23 +69,34 @@ impl Example {
             let is_black = position.side(Color::Black).has(square);
             men[index / 16 % 2] |= (kind | u64::from(is_black) << 3) << (index % 16 * 4);
         }
-        let views = [position.turn(), !position.turn()].map(|c| View::new(c, position.king(c)));
-        Self { occupied: position.occupied(), men, views, target }
+        let turn = position.turn();
+        let kings = [position.king(turn), position.king(!turn)];
+        Self { occupied: position.occupied(), men, turn, kings, target }
     }
 
-    /// Writes the rows that each side adds up, the side to move's first, and returns their number.
-    #[inline(always)]
-    pub(super) fn rows(&self, rows: &mut [[usize; MOST_MEN]; 2]) -> usize {
-        let count = self.occupied.len().min(MOST_MEN);
-        let input = |index: usize, square: Square| {
+    pub(super) fn output_bucket(&self) -> usize {
+        bucket(self.occupied.len())
+    }
+
+    /// The side to move's, then the other's.
+    pub(super) fn halves(&self, shape: Shape, place: usize) -> [Half; 2] {
+        let mut inputs = [Input::new(Color::White, Kind::King, self.kings[0]); MOST_MEN];
+        for (index, square) in self.occupied.into_iter().take(MOST_MEN).enumerate() {
             let man = (self.men[index / 16] >> (index % 16 * 4)) as usize;
-            Input::new(Color::ALL[man >> 3 & 1], Kind::ALL[(man & 7).min(5)], square)
-        };
-        for (index, square) in self.occupied.into_iter().take(count).enumerate() {
-            let input = input(index, square);
-            (rows[0][index], rows[1][index]) = (self.views[0].row(input), self.views[1].row(input));
+            inputs[index] =
+                Input::new(Color::ALL[man >> 3 & 1], Kind::ALL[(man & 7).min(5)], square);
         }
-        count
+        [(0, self.turn), (1, !self.turn)].map(|(side, color)| {
+            let (view, king_bucket) =
+                (View::new(color, self.kings[side]), shape.king_bucket(color, self.kings[side]));
+            Half {
+                rows: inputs.map(|input| (Shape::first_row(king_bucket) + view.row(input)) as u16),
+                example: place as u16,
+                output_row: (Network::OUTPUT_ROW + 2 * self.output_bucket() + side) as u16,
+                king_bucket: king_bucket as u8,
+                men: self.occupied.len() as u8,
+            }
+        })
     }
 }
 

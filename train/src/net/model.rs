@@ -1,28 +1,25 @@
 //! The network in floating point: its output, and the slope of its loss by each weight.
+//!
+//! The weights are kept in columns of 64 neurons. A batch goes through one column at a time, whose
+//! busy rows then stay in the processor's cache, and threads share out the columns, so that they
+//! have no slopes to merge and their number does not change the result.
 
 use bytemuck::{Pod, Zeroable};
-use fastrand::Rng;
-use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::dispatch;
-use reedswitch_engine::network::{
-    BUCKETS, INPUT_WEIGHT_LIMIT, MAX_WIDTH, Network, OUTPUT_WEIGHT_LIMIT, WIDTH_STEP, bucket,
-};
+use rayon::prelude::*;
+use reedswitch_base::cpu::Isa;
+use reedswitch_base::dispatch;
+use reedswitch_engine::network::{BUCKETS, Network, Shape, WIDTH_STEP};
 
-use super::example::{Example, MOST_MEN, expected_score};
-
-const MAX_TILES: usize = MAX_WIDTH / WIDTH_STEP;
-const FIRST_WEIGHTS: f32 = 0.08;
-/// A neuron that starts inside the clipping range has a slope to learn from.
-const FIRST_BIAS: f32 = 0.2;
+use super::example::{Example, Half, expected_score};
 
 /// As many weights as the registers hold. Loops over one have a fixed length, so they vectorise.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Tile([f32; WIDTH_STEP]);
+pub(super) struct Tile(pub(super) [f32; WIDTH_STEP]);
 
 impl Tile {
     #[inline(always)]
-    fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
         for lane in 0..WIDTH_STEP {
             self.0[lane] += other.0[lane];
         }
@@ -31,172 +28,153 @@ impl Tile {
     /// Folds in halves, since the compiler may not reorder a sum of floats.
     #[inline(always)]
     fn sum(self) -> f32 {
-        let quarter: [f32; 16] = std::array::from_fn(|lane| {
-            (self.0[lane] + self.0[lane + 16]) + (self.0[lane + 32] + self.0[lane + 48])
+        let eighth: [f32; 8] = std::array::from_fn(|lane| {
+            let pair = |first: usize| self.0[lane + first] + self.0[lane + first + 8];
+            (pair(0) + pair(16)) + (pair(32) + pair(48))
         });
-        let few: [f32; 4] = std::array::from_fn(|lane| {
-            (quarter[lane] + quarter[lane + 4]) + (quarter[lane + 8] + quarter[lane + 12])
-        });
-        few.iter().sum()
+        let few: [f32; 4] = std::array::from_fn(|lane| eighth[lane] + eighth[lane + 4]);
+        (few[0] + few[2]) + (few[1] + few[3])
     }
 }
 
-/// Weights, or their slopes, laid out as `Network::from_floats` takes them.
+/// One number for each weight of some rows, and for each output bias.
 #[derive(Clone)]
-pub(super) struct Model {
-    /// The tiles in a row.
-    tiles: usize,
-    /// The rows, and one more tile that starts with the output biases.
-    weights: Vec<Tile>,
+pub(super) struct Grid {
+    pub(super) columns: Vec<Vec<Tile>>,
+    pub(super) output_biases: [f32; BUCKETS],
 }
 
-/// What the forward pass leaves for the backward one.
-struct Pass {
-    men: usize,
-    rows: [[usize; MOST_MEN]; 2],
-    clipped: [[Tile; MAX_TILES]; 2],
+impl Grid {
+    pub(super) fn zeroed(width: usize, rows: usize) -> Self {
+        let columns = vec![vec![Tile::zeroed(); rows]; width / WIDTH_STEP];
+        Self { columns, output_biases: [0.0; _] }
+    }
+
+    /// From whole rows followed by the output biases, as `Network::quantise` takes them.
+    pub(super) fn from_rows(width: usize, floats: &[f32]) -> Self {
+        let (rows, biases) = floats.split_at(floats.len() - BUCKETS);
+        let column = |first| {
+            let tiles = rows.as_chunks().0[first..].iter().step_by(width / WIDTH_STEP);
+            tiles.copied().map(Tile).collect()
+        };
+        let columns = (0..width / WIDTH_STEP).map(column).collect();
+        Self { columns, output_biases: std::array::from_fn(|bucket| biases[bucket]) }
+    }
+
+    pub(super) fn to_rows(&self) -> Vec<f32> {
+        let row = |row: usize| self.columns.iter().flat_map(move |column| column[row].0);
+        (0..self.columns[0].len()).flat_map(row).chain(self.output_biases).collect()
+    }
+}
+
+/// What the forward pass over a batch leaves for the backward one.
+#[derive(Default)]
+pub(super) struct Pass {
+    /// Like ones together, for the cache and the branch predictor.
+    halves: Vec<Half>,
+    columns: Vec<Trace>,
+    /// For each example: its output, and the slope of its loss by that.
+    outputs: Vec<f32>,
+    by_output: Vec<f32>,
+    pub(super) by_output_bias: [f32; BUCKETS],
+}
+
+/// One column's part of that, for each half.
+#[derive(Default)]
+struct Trace {
+    clipped: Vec<Tile>,
+    outputs: Vec<f32>,
 }
 
 impl Pass {
-    fn new() -> Self {
-        Self { men: 0, rows: [[0; _]; _], clipped: Zeroable::zeroed() }
-    }
-}
-
-impl Model {
-    pub(super) fn zeroed(width: usize) -> Self {
-        let tiles = width / WIDTH_STEP;
-        Self { tiles, weights: vec![Tile::zeroed(); Network::ROWS * tiles + 1] }
-    }
-
-    pub(super) fn random(width: usize, rng: &mut Rng) -> Self {
-        let mut model = Self::zeroed(width);
-        model.floats_mut().fill_with(|| FIRST_WEIGHTS * (2.0 * rng.f32() - 1.0));
-        model.floats_mut()[Network::BIAS_ROW * width..][..width].fill(FIRST_BIAS);
-        model
-    }
-
-    pub(super) fn of(network: &Network) -> Self {
-        let mut model = Self::zeroed(network.width());
-        model.floats_mut().copy_from_slice(&network.to_floats());
-        model
-    }
-
-    pub(super) fn width(&self) -> usize {
-        self.tiles * WIDTH_STEP
-    }
-
-    pub(super) fn floats(&self) -> &[f32] {
-        &bytemuck::cast_slice(&self.weights)[..Network::ROWS * self.width() + BUCKETS]
-    }
-
-    pub(super) fn floats_mut(&mut self) -> &mut [f32] {
-        let len = self.floats().len();
-        &mut bytemuck::cast_slice_mut(&mut self.weights)[..len]
-    }
-
-    /// Shrinks every weight by a factor, and keeps it where quantising will not change it.
-    #[inline(always)]
-    pub(super) fn restrain(&mut self, factor: f32) {
-        let width = self.width();
-        let rows = &mut self.floats_mut()[..Network::ROWS * width];
-        let (inputs, outputs) = rows.split_at_mut(Network::OUTPUT_ROW * width);
-        for (weights, limit) in [(inputs, INPUT_WEIGHT_LIMIT), (outputs, OUTPUT_WEIGHT_LIMIT)] {
-            for weight in weights {
-                *weight = (*weight * factor).clamp(-limit, limit);
+    /// Runs a batch through the weights, and returns the sum of its squared errors.
+    pub(super) fn forward(&mut self, shape: Shape, weights: &Grid, batch: &[Example]) -> f64 {
+        self.halves.clear();
+        self.halves
+            .extend(batch.iter().enumerate().flat_map(|(place, it)| it.halves(shape, place)));
+        self.halves.sort_by_cached_key(Half::likeness);
+        self.columns.resize_with(weights.columns.len(), Trace::default);
+        self.columns.par_iter_mut().zip(&weights.columns).for_each(|(trace, weights)| {
+            trace.clipped.resize(self.halves.len(), Tile::zeroed());
+            trace.outputs.resize(self.halves.len(), 0.0);
+            dispatch!(|isa| isa.run(
+                #[inline(always)]
+                || trace.fill(weights, &self.halves)
+            ));
+        });
+        self.outputs.clear();
+        self.outputs.extend(batch.iter().map(|it| weights.output_biases[it.output_bucket()]));
+        for trace in &self.columns {
+            for (half, output) in self.halves.iter().zip(&trace.outputs) {
+                self.outputs[usize::from(half.example)] += output;
             }
         }
-    }
 
-    /// Adds another model's numbers to its own, and leaves the other at zero.
-    #[inline(always)]
-    pub(super) fn absorb(&mut self, other: &mut Self) {
-        for (ours, theirs) in self.weights.iter_mut().zip(&mut other.weights) {
-            ours.add(&std::mem::replace(theirs, Tile::zeroed()));
-        }
-    }
-
-    /// The sum of the squared errors. With `slopes`, adds that sum's slope by each weight to it.
-    pub(super) fn loss(&self, examples: &[Example], slopes: Option<&mut Self>) -> f64 {
-        dispatch!(|isa| isa.run(
-            #[inline(always)]
-            || self.run_through(examples, slopes)
-        ))
-    }
-
-    #[inline(always)]
-    fn run_through(&self, examples: &[Example], mut slopes: Option<&mut Self>) -> f64 {
-        let (mut pass, mut loss) = (Pass::new(), 0.0);
-        for example in examples {
-            let score = expected_score(self.forward(example, &mut pass));
+        self.by_output.clear();
+        self.by_output_bias = [0.0; _];
+        let mut loss = 0.0;
+        for (example, &output) in batch.iter().zip(&self.outputs) {
+            let score = expected_score(output);
             let error = score - example.target;
+            let slope = 2.0 * error * score * (1.0 - score);
             loss += f64::from(error * error);
-            if let Some(slopes) = &mut slopes {
-                self.backward(&pass, 2.0 * error * score * (1.0 - score), slopes);
-            }
+            self.by_output.push(slope);
+            self.by_output_bias[example.output_bucket()] += slope;
         }
         loss
     }
 
+    /// Adds the slope of the loss by each weight of one column to `slopes`.
     #[inline(always)]
-    fn at(&self, row: usize, tile: usize) -> usize {
-        row * self.tiles + tile
-    }
-
-    #[inline(always)]
-    fn forward(&self, example: &Example, pass: &mut Pass) -> f32 {
-        pass.men = example.rows(&mut pass.rows);
-        let (bucket, mut output) = (bucket(pass.men), Tile::zeroed());
-        for tile in 0..self.tiles {
-            // Both sides at once, so that neither's additions wait for each other.
-            let mut sums = [self.weights[self.at(Network::BIAS_ROW, tile)]; 2];
-            for (&ours, &theirs) in pass.rows[0][..pass.men].iter().zip(&pass.rows[1]) {
-                sums[0].add(&self.weights[self.at(ours, tile)]);
-                sums[1].add(&self.weights[self.at(theirs, tile)]);
+    pub(super) fn backward(&self, column: usize, weights: &[Tile], slopes: &mut [Tile]) {
+        for (half, clipped) in self.halves.iter().zip(&self.columns[column].clipped) {
+            let (by_output, outputs) =
+                (self.by_output[usize::from(half.example)], usize::from(half.output_row));
+            let (mut by_weight, mut by_sum) = (Tile::zeroed(), Tile::zeroed());
+            for lane in 0..WIDTH_STEP {
+                let scaled = by_output * clipped.0[lane];
+                by_weight.0[lane] = scaled * clipped.0[lane];
+                let slope = 2.0 * scaled * weights[outputs].0[lane];
+                by_sum.0[lane] = if clipped.0[lane] < 1.0 { slope } else { 0.0 };
             }
-            for (side, sum) in sums.iter().enumerate() {
-                let weights = &self.weights[self.at(Network::OUTPUT_ROW + 2 * bucket + side, tile)];
-                let mut clipped = *sum;
-                for lane in 0..WIDTH_STEP {
-                    clipped.0[lane] = sum.0[lane].clamp(0.0, 1.0);
-                    output.0[lane] += clipped.0[lane] * clipped.0[lane] * weights.0[lane];
-                }
-                pass.clipped[side][tile] = clipped;
+            slopes[outputs].add(&by_weight);
+            slopes[Network::BIAS_ROW].add(&by_sum);
+            for &row in half.rows() {
+                slopes[usize::from(row)].add(&by_sum);
             }
         }
-        output.sum() + self.weights[self.at(Network::ROWS, 0)].0[bucket]
     }
+}
 
+impl Trace {
     #[inline(always)]
-    fn backward(&self, pass: &Pass, by_output: f32, slopes: &mut Self) {
-        let (bucket, slopes) = (bucket(pass.men), &mut slopes.weights[..]);
-        slopes[self.at(Network::ROWS, 0)].0[bucket] += by_output;
-        for side in 0..2 {
-            for tile in 0..self.tiles {
-                let outputs = self.at(Network::OUTPUT_ROW + 2 * bucket + side, tile);
-                let (clipped, weights) = (pass.clipped[side][tile], self.weights[outputs]);
-                let (mut by_weight, mut by_sum) = (Tile::zeroed(), Tile::zeroed());
-                for lane in 0..WIDTH_STEP {
-                    let scaled = by_output * clipped.0[lane];
-                    by_weight.0[lane] = scaled * clipped.0[lane];
-                    by_sum.0[lane] =
-                        if clipped.0[lane] < 1.0 { 2.0 * scaled * weights.0[lane] } else { 0.0 };
-                }
-                slopes[outputs].add(&by_weight);
-                slopes[self.at(Network::BIAS_ROW, tile)].add(&by_sum);
-                for &row in &pass.rows[side][..pass.men] {
-                    slopes[self.at(row, tile)].add(&by_sum);
-                }
+    fn fill(&mut self, weights: &[Tile], halves: &[Half]) {
+        for ((half, clipped), output) in halves.iter().zip(&mut self.clipped).zip(&mut self.outputs)
+        {
+            // Whatever else is done to this sum is done to copies, so that it stays in registers.
+            let mut sum = weights[Network::BIAS_ROW];
+            for &row in half.rows() {
+                sum.add(&weights[usize::from(row)]);
             }
+            for lane in 0..WIDTH_STEP {
+                clipped.0[lane] = sum.0[lane].clamp(0.0, 1.0);
+            }
+            let mut weighed = weights[usize::from(half.output_row)];
+            for lane in 0..WIDTH_STEP {
+                weighed.0[lane] *= clipped.0[lane] * clipped.0[lane];
+            }
+            *output = weighed.sum();
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
     use reedswitch_chess::Position;
     use reedswitch_engine::network::UNITS_PER_OUTPUT;
 
+    use super::super::start;
     use super::*;
 
     fn random_game(rng: &mut Rng) -> Vec<Position> {
@@ -204,46 +182,61 @@ mod tests {
         std::iter::successors(Some(Position::default()), step).take(300).collect()
     }
 
+    /// Large enough that some sums are clipped at each end, and different in each bucket.
+    fn wild_weights(shape: Shape, rng: &mut Rng) -> Vec<f32> {
+        start::random(shape, rng).iter().map(|weight| 2.0 * weight + 0.1 * rng.f32()).collect()
+    }
+
     #[test]
     fn the_slopes_are_those_that_small_steps_measure() {
         const STEP: f32 = 0.004;
-        let mut rng = Rng::with_seed(1983);
-        let mut model = Model::random(128, &mut rng);
-        // Large enough that some sums are clipped at each end.
-        model.restrain(2.5);
-        let examples: Vec<Example> =
+        let (mut rng, shape) = (Rng::with_seed(1983), Shape::new(128, 2).unwrap());
+        let mut weights = Grid::from_rows(128, &start::random(shape, &mut rng));
+        weights.columns.iter_mut().flatten().flat_map(|tile| &mut tile.0).for_each(|w| *w *= 2.5);
+        let batch: Vec<Example> =
             random_game(&mut rng).iter().step_by(7).map(|at| Example::new(at, 0.9)).collect();
-        let mut slopes = Model::zeroed(128);
-        model.loss(&examples, Some(&mut slopes));
+        let (mut pass, mut slopes) = (Pass::default(), Grid::zeroed(128, shape.rows()));
+        pass.forward(shape, &weights, &batch);
+        for (column, slopes) in slopes.columns.iter_mut().enumerate() {
+            pass.backward(column, &weights.columns[column], slopes);
+        }
+        slopes.output_biases = pass.by_output_bias;
 
-        let ends = [0, Network::BIAS_ROW, Network::OUTPUT_ROW, Network::ROWS].map(|row| row * 128);
-        for part in [&ends[..], &[slopes.floats().len()]].concat().windows(2) {
+        let mut check = |place: &dyn Fn(&mut Grid, usize) -> &mut f32| {
             let (mut squared_error, mut squared_slope) = (0.0, 0.0);
-            for _ in 0..400 {
-                let index = rng.usize(part[0]..part[1]);
+            for _ in 0..200 {
+                let index = rng.usize(..);
                 let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
-                    model.floats_mut()[index] += step;
-                    model.loss(&examples, None)
+                    *place(&mut weights, index) += step;
+                    pass.forward(shape, &weights, &batch)
                 });
                 let measured = (above - below) / f64::from(2.0 * STEP);
-                squared_error += (measured - f64::from(slopes.floats()[index])).powi(2);
+                squared_error += (measured - f64::from(*place(&mut slopes, index))).powi(2);
                 squared_slope += measured.powi(2);
             }
             assert!(squared_error < 0.002 * squared_slope, "{squared_error} {squared_slope}");
+        };
+        let ends = [0, Network::BIAS_ROW, Network::OUTPUT_ROW, Network::ROWS, shape.rows()];
+        for part in ends.windows(2) {
+            let row = |index: usize| part[0] + index / 128 % (part[1] - part[0]);
+            check(&|grid, index| &mut grid.columns[index / 64 % 2][row(index)].0[index % 64]);
         }
+        check(&|grid, index| &mut grid.output_biases[index % BUCKETS]);
     }
 
     #[test]
     fn the_engine_computes_what_the_trainer_does() {
-        let mut rng = Rng::with_seed(1983);
-        let (built_in, random) = (Model::of(&Network::built_in()), Model::random(128, &mut rng));
-        // The built-in weights are rounded already, so only the division at the end differs.
-        for (model, tolerance) in [(built_in, 1.1), (random, 5.0)] {
-            let network = Network::from_floats(model.floats());
+        let (mut rng, shape) = (Rng::with_seed(1983), Shape::new(128, 8).unwrap());
+        let wild = Network::quantise(shape, &wild_weights(shape, &mut rng));
+        for network in [&wild, &*Network::built_in()] {
+            let weights = Grid::from_rows(network.width(), &network.dequantise());
+            assert!(Network::quantise(network.shape(), &weights.to_rows()) == *network);
             for position in random_game(&mut rng) {
-                let output = model.forward(&Example::new(&position, 0.0), &mut Pass::new());
-                let difference = output * UNITS_PER_OUTPUT - network.output(&position) as f32;
-                assert!(difference.abs() < tolerance, "{position:?}: {difference}");
+                let mut pass = Pass::default();
+                pass.forward(network.shape(), &weights, &[Example::new(&position, 0.0)]);
+                let units = pass.outputs[0] * UNITS_PER_OUTPUT;
+                // The weights are rounded already, so only the division at the end differs.
+                assert!((units - network.output(&position) as f32).abs() < 1.1, "{position:?}");
             }
         }
     }

@@ -2,6 +2,9 @@
 
 use anyhow::Result;
 use plotters::prelude::*;
+use reedswitch_base::FileKind;
+
+pub(super) const KIND: FileKind = FileKind::new("a plot", |start| start.starts_with(b"<svg"));
 
 /// An SVG of the training and validation loss after each round.
 pub(super) fn svg(losses: &[[f32; 2]]) -> Result<String> {

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use rayon::prelude::*;
-use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Move, MoveSet, Position, dispatch};
+use reedswitch_base::cpu::Isa;
+use reedswitch_base::dispatch;
+use reedswitch_chess::{Move, MoveSet, Position};
 use reedswitch_engine::network::Network;
 use reedswitch_engine::tuning;
 
 use super::example::{Example, Labelling, score_of_value};
 use crate::games::Record;
 
-/// One game in this many is held out, up to a number.
-const HELD_OUT: (usize, usize) = (20, 3000);
+/// One game in this many is held out, and fewer once that gives more than a number.
+const HELD_OUT: (usize, usize) = (16, 6000);
 /// The plies of a random walk away from a position of a game.
 const WALK: usize = 6;
 /// The free examples that one task makes.
@@ -38,8 +39,9 @@ impl Teacher {
 pub(super) struct Supply {
     games: Vec<Record>,
     teacher: Teacher,
-    /// Shuffled.
     pub(super) searched: Vec<Example>,
+    /// How often those have been shuffled, which is once for each pass over them.
+    shuffles: u64,
     /// From games that nothing else comes from.
     pub(super) validation: Vec<Example>,
     /// The teacher's mean squared error on those.
@@ -48,10 +50,11 @@ pub(super) struct Supply {
 
 impl Supply {
     pub(super) fn new(records: Vec<Record>, labelling: Labelling, teacher: Teacher) -> Self {
-        let every = HELD_OUT.0.max(records.len() / HELD_OUT.1);
+        let every = HELD_OUT.0.max(records.len() / HELD_OUT.1).next_power_of_two() as u64;
         let (mut games, mut validation, mut teachers_loss) = (Vec::new(), Vec::new(), 0.0);
-        for (index, record) in records.into_iter().enumerate() {
-            if index % every != every - 1 {
+        for record in records {
+            // By the game itself, so that a later run on other files holds out the same ones.
+            if !record.fingerprint().is_multiple_of(every) {
                 games.push(record);
                 continue;
             }
@@ -62,15 +65,13 @@ impl Supply {
         }
         teachers_loss /= validation.len() as f64;
         let pack = |(position, target)| Example::new(&position, target);
-        let mut searched: Vec<Example> =
-            games.iter().flat_map(|record| labelling.label(record).map(pack)).collect();
-        Rng::with_seed(0).shuffle(&mut searched);
-        Self { games, teacher, searched, validation, teachers_loss }
+        let searched = games.iter().flat_map(|record| labelling.label(record).map(pack)).collect();
+        Self { games, teacher, searched, shuffles: 0, validation, teachers_loss }
     }
 
     /// Fills `examples` for one round, of which the first `free` are the teacher's before they are
-    /// shuffled. It depends on nothing but its arguments, so a resumed run gets the same.
-    pub(super) fn fill(&self, examples: &mut [Example], free: usize, round: u64, seed: u64) {
+    /// shuffled. It does not depend on which earlier rounds were filled, so a resumed run gets the same.
+    pub(super) fn fill(&mut self, examples: &mut [Example], free: usize, round: u64, seed: u64) {
         let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ round);
         let (free, searched) = examples.split_at_mut(free);
         let chunks: Vec<_> = free.chunks_mut(FREE_CHUNK).map(|chunk| (chunk, rng.fork())).collect();
@@ -80,9 +81,15 @@ impl Supply {
                 || self.invent(chunk, &mut rng)
             ));
         });
-        let first = (round * searched.len() as u64 % self.searched.len() as u64) as usize;
-        let in_turn = self.searched[first..].iter().chain(self.searched.iter().cycle());
-        searched.iter_mut().zip(in_turn).for_each(|(slot, example)| *slot = *example);
+        let count = self.searched.len() as u64;
+        for (turn, slot) in (round * searched.len() as u64..).zip(searched) {
+            while self.shuffles <= turn / count {
+                self.shuffles += 1;
+                let seed = Rng::with_seed(seed).u64(..).wrapping_sub(self.shuffles);
+                Rng::with_seed(seed).shuffle(&mut self.searched);
+            }
+            *slot = self.searched[(turn % count) as usize];
+        }
         rng.shuffle(examples);
     }
 

@@ -1,33 +1,37 @@
-//! The first layer's sums along the line being searched. A move only leaves a note; the sums are
-//! brought up to date when an evaluation needs them, which a position in check does not.
+//! NNUE accumulators: the first layer's sums along the line being searched. Updates are lazy: a
+//! move only leaves a note, and the sums catch up when an evaluation needs them.
 
 use bytemuck::Zeroable;
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Color, Kind, Move, Position};
 
+use super::perspective::Perspective;
+use super::refresh::RefreshCache;
 use super::simd::{Block, Simd, with_simd};
-use super::{Input, MAX_BLOCKS, Network, View, known_value};
+use super::{Input, MAX_BLOCKS, Network, bucket, known_value};
 use crate::value::{MAX_PLY, Value};
 
-/// What it takes to get a ply's sums.
+/// How a position differs from the one before.
 #[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
 #[repr(u8)]
-enum Work {
-    /// Start from nothing: at the root, after castling, and when a king's view is mirrored.
-    Refresh = 0,
-    Done,
-    Pass,
+enum Change {
+    Pass = 0,
     Move,
     Capture,
+    Castling,
 }
 
 #[derive(Clone, Copy, Zeroable)]
 struct Step {
-    work: Work,
-    left: Input,
-    arrived: Input,
-    taken: Input,
+    change: Change,
+    /// The man that moves, then a victim or a castling rook.
+    left: [Input; 2],
+    arrived: [Input; 2],
+    /// For each side, the perspective in which its sums are up to date, or [`STALE`].
+    computed: [u8; 2],
 }
+
+const STALE: u8 = u8::MAX;
 
 /// One thread's sums.
 #[derive(Zeroable)]
@@ -35,44 +39,42 @@ pub(crate) struct Accumulators {
     steps: [Step; MAX_PLY + 1],
     /// White's row and Black's for each ply, packed to the width of the network in use.
     sums: [Block; (MAX_PLY + 1) * 2 * MAX_BLOCKS],
+    cache: RefreshCache,
 }
 
 impl Accumulators {
     /// Begins a search, which must keep to one network.
     pub(crate) fn start<I: Isa>(&mut self, isa: I, network: &Network, root: &Position) {
-        let sums = &mut self.sums[..2 * network.blocks];
-        isa.run(
-            #[inline(always)]
-            move || with_simd!(isa, |simd| network.refresh(simd, root, sums)),
-        );
-        self.steps[0].work = Work::Done;
+        self.cache.dedicate(network);
+        for side in Color::ALL {
+            self.refresh(isa, Perspective::new(network, side, root.king(side)), root, side, 0);
+        }
     }
 
     /// Notes that a move from `position` leads to `ply`.
     #[inline(always)]
     pub(crate) fn record(&mut self, position: &Position, mv: Move, ply: usize) {
         let (us, kind, from, to) = (position.turn(), position.mover(mv), mv.from(), mv.to());
-        let turns_view = View::new(us, from) != View::new(us, to);
-        let work = if kind == Kind::King && (turns_view || mv.castling().is_some()) {
-            Work::Refresh
-        } else if mv.is_capture() {
-            Work::Capture
+        let man = |kind, square| Input::new(us, kind, square);
+        let (change, other, arrived) = if let Some(wing) = mv.castling() {
+            let rook = man(Kind::Rook, wing.rook_target(from));
+            (Change::Castling, man(Kind::Rook, to), [man(kind, wing.king_target(from)), rook])
         } else {
-            Work::Move
+            let victim = position.kind_on(to).unwrap_or(Kind::Pawn);
+            (
+                if mv.is_capture() { Change::Capture } else { Change::Move },
+                Input::new(!us, victim, if mv.is_en_passant() { to.forward(!us) } else { to }),
+                [man(mv.promotion().unwrap_or(kind), to); 2],
+            )
         };
-        let victim = position.kind_on(to).unwrap_or(Kind::Pawn);
-        self.steps[ply] = Step {
-            work,
-            left: Input::new(us, kind, from),
-            arrived: Input::new(us, mv.promotion().unwrap_or(kind), to),
-            taken: Input::new(!us, victim, if mv.is_en_passant() { to.forward(!us) } else { to }),
-        };
+        let left = [man(kind, from), other];
+        self.steps[ply] = Step { change, left, arrived, computed: [STALE; 2] };
     }
 
     /// Notes that a pass leads to `ply`.
     #[inline(always)]
     pub(crate) fn record_pass(&mut self, ply: usize) {
-        self.steps[ply].work = Work::Pass;
+        (self.steps[ply].change, self.steps[ply].computed) = (Change::Pass, [STALE; 2]);
     }
 
     /// The value of the position at `ply` for the side to move. Call it inside `Isa::run`.
@@ -87,65 +89,135 @@ impl Accumulators {
         if let Some(value) = known_value(position) {
             return value;
         }
+        let bucket = bucket(position.occupied().len());
         with_simd!(isa, |simd| {
-            self.catch_up(simd, network, position, ply);
-            let sums = &self.sums[2 * network.blocks * ply..][..2 * network.blocks];
-            Value::evaluation(network.finish(simd, position, sums))
+            let mut totals = [simd.zero(); 2];
+            for (turn, side) in [position.turn(), !position.turn()].into_iter().enumerate() {
+                let perspective = Perspective::new(network, side, position.king(side));
+                let (weights, mut total) = (network.output_weights(bucket, turn), simd.zero());
+                self.visit_sums(
+                    isa,
+                    simd,
+                    perspective,
+                    (position, side, ply),
+                    #[inline(always)]
+                    |block, sum| total = simd.weigh(total, sum, weights[block]),
+                );
+                totals[turn] = total;
+            }
+            Value::evaluation(network.finish(simd, bucket, totals))
         })
     }
 
+    /// Brings one side's sums at a ply up to date, and hands over each block. Nearly always that
+    /// takes one step, and a block is handed over while it is still in registers.
     #[inline(always)]
-    fn catch_up(&mut self, simd: impl Simd, network: &Network, position: &Position, ply: usize) {
-        let (blocks, mut base) = (network.blocks, ply);
-        while !matches!(self.steps[base].work, Work::Done | Work::Refresh) {
-            base -= 1;
-        }
-        if self.steps[base].work == Work::Refresh {
-            network.refresh(simd, position, &mut self.sums[2 * blocks * ply..][..2 * blocks]);
-            self.steps[ply].work = Work::Done;
-            return;
-        }
-        // No king has turned its view since `base`, so the present views hold all the way.
-        let views = [View::of(position, Color::White), View::of(position, Color::Black)];
-        for parent in base..ply {
-            let (before, after) =
-                self.sums[2 * blocks * parent..][..4 * blocks].split_at_mut(2 * blocks);
-            let step = self.steps[parent + 1];
-            for (side, view) in views.into_iter().enumerate() {
-                let before = &before[side * blocks..][..blocks];
-                step.apply(simd, network, view, before, &mut after[side * blocks..][..blocks]);
+    fn visit_sums<I: Isa>(
+        &mut self,
+        isa: I,
+        simd: impl Simd,
+        perspective: Perspective,
+        (position, side, ply): (&Position, Color, usize),
+        mut visit: impl FnMut(usize, Block),
+    ) {
+        let wanted = perspective.index() as u8;
+        let has_parent = ply > 0 && self.steps[ply - 1].computed[side] == wanted;
+        if has_parent || self.catch_up(isa, perspective, (position, side, ply)) {
+            self.advance(simd, perspective, side, ply, visit);
+        } else {
+            let blocks = perspective.network.blocks();
+            let sums = &self.sums[(2 * ply + side as usize) * blocks..][..blocks];
+            for (block, &sum) in sums.iter().enumerate() {
+                visit(block, sum);
             }
-            self.steps[parent + 1].work = Work::Done;
         }
     }
-}
 
-impl Step {
+    /// Computes the parent's sums from an ancestor's. Failing that, it computes those of `ply`
+    /// itself and returns false.
     #[inline(always)]
-    fn apply(
-        self,
-        simd: impl Simd,
-        network: &Network,
-        view: View,
-        before: &[Block],
-        after: &mut [Block],
+    fn catch_up<I: Isa>(
+        &mut self,
+        isa: I,
+        perspective: Perspective,
+        (position, side, ply): (&Position, Color, usize),
+    ) -> bool {
+        let base = self.steps[..ply].iter().rposition(|step| step.computed[side] != STALE);
+        // Sums are linear, so it does not matter which perspectives the king has passed through.
+        let fits = |&base: &usize| self.steps[base].computed[side] == perspective.index() as u8;
+        let Some(base) = base.filter(fits) else {
+            self.refresh(isa, perspective, position, side, ply);
+            return false;
+        };
+        isa.run(
+            #[inline(always)]
+            move || {
+                for ply in base + 1..ply {
+                    with_simd!(isa, |simd| self.advance(simd, perspective, side, ply, |_, _| {}));
+                }
+            },
+        );
+        true
+    }
+
+    #[inline(always)]
+    fn refresh<I: Isa>(
+        &mut self,
+        isa: I,
+        perspective: Perspective,
+        position: &Position,
+        side: Color,
+        ply: usize,
     ) {
-        if self.work == Work::Pass {
-            return after.copy_from_slice(before);
+        let blocks = perspective.network.blocks();
+        let (cache, sums) =
+            (&mut self.cache, &mut self.sums[(2 * ply + side as usize) * blocks..][..blocks]);
+        isa.run(
+            #[inline(always)]
+            move || with_simd!(isa, |simd| cache.refresh(simd, perspective, position, side, sums)),
+        );
+        self.steps[ply].computed[side] = perspective.index() as u8;
+    }
+
+    /// The incremental update: one side's sums at `ply` from its parent's.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        simd: impl Simd,
+        perspective: Perspective,
+        side: Color,
+        ply: usize,
+        mut visit: impl FnMut(usize, Block),
+    ) {
+        let (blocks, step) = (perspective.network.blocks(), &mut self.steps[ply]);
+        step.computed[side] = perspective.index() as u8;
+        let (before, after) =
+            self.sums[(2 * ply - 2 + side as usize) * blocks..].split_at_mut(2 * blocks);
+        let (before, after) = (&before[..blocks], &mut after[..blocks]);
+        macro_rules! update {
+            ($(+ $arrived:ident)* $(- $left:ident)*) => {
+                for block in 0..blocks {
+                    let sum = before[block];
+                    $(let sum = simd.add(sum, $arrived[block]);)*
+                    $(let sum = simd.sub(sum, $left[block]);)*
+                    after[block] = sum;
+                    visit(block, sum);
+                }
+            };
         }
-        let (left, arrived) =
-            (network.row(view.row(self.left)), network.row(view.row(self.arrived)));
-        if self.work == Work::Capture {
-            let taken = network.row(view.row(self.taken));
-            for block in 0..network.blocks {
-                let gone = simd.add(left[block], taken[block]);
-                after[block] = simd.sub(simd.add(before[block], arrived[block]), gone);
-            }
-        } else {
-            for block in 0..network.blocks {
-                after[block] = simd.sub(simd.add(before[block], arrived[block]), left[block]);
-            }
+        if step.change == Change::Pass {
+            return update!();
         }
+        let (arrived, left) = (perspective.row(step.arrived[0]), perspective.row(step.left[0]));
+        if step.change == Change::Move {
+            return update!(+ arrived - left);
+        }
+        let also_left = perspective.row(step.left[1]);
+        if step.change == Change::Capture {
+            return update!(+ arrived - left - also_left);
+        }
+        let also_arrived = perspective.row(step.arrived[1]);
+        update!(+ arrived + also_arrived - left - also_left);
     }
 }
 
@@ -155,12 +227,11 @@ mod tests {
     use reedswitch_chess::cpu::{Baseline, Cpu};
     use reedswitch_chess::dispatch;
 
-    use super::super::BUCKETS;
+    use super::super::{BUCKETS, Shape};
     use super::*;
 
     /// Wanders down and up random lines, and evaluates only now and then.
-    fn wander<I: Isa>(isa: I, network: &Network, rng: &mut Rng) {
-        let mut accumulators = bytemuck::zeroed_box::<Accumulators>();
+    fn wander<I: Isa>(isa: I, accumulators: &mut Accumulators, network: &Network, rng: &mut Rng) {
         let mut line = vec![Position::chess960(rng.usize(..960), rng.usize(..960))];
         accumulators.start(isa, network, &line[0]);
         for _ in 0..1500 {
@@ -187,12 +258,16 @@ mod tests {
     #[test]
     fn updates_on_every_instruction_set_equal_the_portable_sum_from_nothing() {
         let mut rng = Rng::with_seed(1983);
-        // Large weights, so that both ends of the clipping are reached.
-        let weights = (0..Network::ROWS * 192 + BUCKETS).map(|_| 2.0 * rng.f32() - 1.0);
-        let random = Network::from_floats(&weights.collect::<Vec<_>>());
+        let [one_bucket, eight] = [Shape::new(192, 1), Shape::new(64, 8)].map(|shape| {
+            let count = shape.unwrap().rows() * shape.unwrap().width() + BUCKETS;
+            // Large weights, so that both ends of the clipping are reached.
+            let weights: Vec<f32> = (0..count).map(|_| 2.0 * rng.f32() - 1.0).collect();
+            Network::quantise(shape.unwrap(), &weights)
+        });
+        let mut accumulators = bytemuck::zeroed_box::<Accumulators>();
         for cpu in Cpu::available() {
-            for network in [&random, &*Network::built_in()].repeat(5) {
-                dispatch!(cpu, |isa| wander(isa, network, &mut rng));
+            for network in [&one_bucket, &eight, &eight, &*Network::built_in()].repeat(4) {
+                dispatch!(cpu, |isa| wander(isa, &mut accumulators, network, &mut rng));
             }
         }
     }

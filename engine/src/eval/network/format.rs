@@ -3,8 +3,9 @@
 //! | Bytes | Field |
 //! | --- | --- |
 //! | 8 | `RSNNUE`, a zero, and the version |
-//! | 4 | The width |
-//! | 2 each | The rows, as `Network` holds them |
+//! | 2 | The width |
+//! | 2 | The number of king buckets; in version 1, which has one bucket, zero |
+//! | 2 each | The rows, in the order that `Shape` gives |
 //! | 4 each | The output biases |
 //! | 4 | The CRC-32 of all that comes before |
 
@@ -15,10 +16,10 @@ use std::path::Path;
 use thiserror::Error;
 
 use super::simd::Block;
-use super::{BUCKETS, MAX_WIDTH, Network, WIDTH_STEP};
+use super::{BUCKETS, Network, Shape};
 
 const MAGIC: &[u8; 7] = b"RSNNUE\0";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const HEADER_BYTES: usize = 12;
 
 /// Why a file is no network.
@@ -34,7 +35,7 @@ pub enum NetworkError {
     Empty,
     #[error("it is not a Reedswitch network")]
     Foreign,
-    #[error("its format is version {0}, and this program reads version {VERSION}")]
+    #[error("its format is version {0}, and this program reads versions 1 to {VERSION}")]
     Version(u8),
     #[error("it is cut off")]
     CutOff,
@@ -42,8 +43,8 @@ pub enum NetworkError {
     Damaged,
 }
 
-const fn file_size(width: usize) -> usize {
-    HEADER_BYTES + 2 * Network::ROWS * width + 4 * BUCKETS + 4
+fn file_size(shape: Shape) -> usize {
+    HEADER_BYTES + 2 * shape.rows() * shape.width() + 4 * BUCKETS + 4
 }
 
 impl Network {
@@ -54,33 +55,36 @@ impl Network {
             return Err(NetworkError::NotAFile);
         }
         let mut bytes = Vec::new();
-        File::open(path)?.take(file_size(MAX_WIDTH) as u64 + 1).read_to_end(&mut bytes)?;
+        File::open(path)?.take(file_size(Shape::LARGEST) as u64 + 1).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
     /// Reads the contents of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let width = match bytes.strip_prefix(MAGIC) {
-            Some(&[VERSION, a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]) as usize,
-            Some([] | [VERSION, ..]) => return Err(NetworkError::CutOff),
-            Some(&[version, ..]) => return Err(NetworkError::Version(version)),
-            None if bytes.is_empty() => return Err(NetworkError::Empty),
-            None => return Err(NetworkError::Foreign),
+        let shape = match *bytes.strip_prefix(MAGIC).ok_or_else(|| no_magic(bytes))? {
+            [1, low, high, 0, 0, ..] => Shape::new(u16::from_le_bytes([low, high]).into(), 1),
+            [2, low, high, buckets @ 2..=u8::MAX, 0, ..] => {
+                Shape::new(u16::from_le_bytes([low, high]).into(), buckets.into())
+            }
+            [1..=VERSION, _, _, _, _, ..] => None,
+            [] | [1..=VERSION, ..] => return Err(NetworkError::CutOff),
+            [version, ..] => return Err(NetworkError::Version(version)),
         };
-        if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
-            return Err(NetworkError::Damaged);
-        } else if bytes.len() < file_size(width) {
+        let shape = shape.ok_or(NetworkError::Damaged)?;
+        let (checked, checksum) =
+            bytes.split_at_checked(file_size(shape) - 4).ok_or(NetworkError::CutOff)?;
+        let fingerprint = crc32fast::hash(checked);
+        if checksum.len() < 4 {
             return Err(NetworkError::CutOff);
-        }
-        let (checked, checksum) = bytes.split_at(file_size(width) - 4);
-        if checksum != crc32fast::hash(checked).to_le_bytes() {
+        } else if checksum != fingerprint.to_le_bytes() {
             return Err(NetworkError::Damaged);
         }
-        let (lanes, biases) = checked[HEADER_BYTES..].split_at(2 * Self::ROWS * width);
+        let (lanes, biases) = checked[HEADER_BYTES..].split_at(2 * shape.rows() * shape.width());
         let block =
             |pairs: &[[u8; 2]; Block::LANES]| Block::from_lanes(pairs.map(i16::from_le_bytes));
         Ok(Self {
-            blocks: width / Block::LANES,
+            fingerprint,
+            shape,
             rows: lanes.as_chunks().0.as_chunks().0.iter().map(block).collect(),
             output_biases: std::array::from_fn(|bucket| {
                 i32::from_le_bytes(biases.as_chunks().0[bucket])
@@ -88,15 +92,30 @@ impl Network {
         })
     }
 
-    /// The contents of its file.
+    /// The contents of its file, in the earliest version that can hold it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let lanes: &[i16] = bytemuck::cast_slice(&self.rows);
-        let mut bytes = [&MAGIC[..], &[VERSION], &(self.width() as u32).to_le_bytes()].concat();
-        bytes.extend(lanes.iter().flat_map(|lane| lane.to_le_bytes()));
-        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let mut bytes = self.unchecked_bytes();
+        bytes.extend(self.fingerprint.to_le_bytes());
         bytes
     }
+
+    /// All that comes before the checksum.
+    pub(super) fn unchecked_bytes(&self) -> Vec<u8> {
+        let (version, buckets) = match self.shape.king_buckets() {
+            1 => (1, 0),
+            several => (2, several as u16),
+        };
+        let sizes = [self.width() as u16, buckets].map(u16::to_le_bytes);
+        let lanes: &[i16] = bytemuck::cast_slice(&self.rows);
+        let mut bytes = [&MAGIC[..], &[version], sizes.as_flattened()].concat();
+        bytes.extend(lanes.iter().flat_map(|lane| lane.to_le_bytes()));
+        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes
+    }
+}
+
+fn no_magic(bytes: &[u8]) -> NetworkError {
+    if bytes.is_empty() { NetworkError::Empty } else { NetworkError::Foreign }
 }
 
 #[cfg(test)]
@@ -125,6 +144,27 @@ mod tests {
         assert_eq!(network.to_bytes(), bytes);
     }
 
+    /// Likewise.
+    #[test]
+    fn version_2_is_read() {
+        let mut lanes = vec![0_i16; (785 + 3 * 768) * 64];
+        // The same neuron, but only in the third of four buckets: a king on the second rank.
+        lanes[(785 + 768 + 3 * 128 + 7) * 64] = 128;
+        lanes[769 * 64] = 64;
+        let mut bytes = b"RSNNUE\0\x02\x40\0\x04\0".to_vec();
+        bytes.extend(lanes.iter().flat_map(|lane| lane.to_le_bytes()));
+        bytes.extend([0; 32]);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+
+        let network = Network::from_bytes(&bytes).unwrap();
+        let output = |fen| network.output(&Position::from_fen(fen).unwrap());
+        assert_eq!(output("4k3/8/8/8/8/8/1K6/7R w"), 32);
+        assert_eq!(output("r7/4k3/8/8/8/8/8/1K6 b"), 32);
+        assert_eq!(output("4k3/8/8/8/8/8/8/1K5R w"), 0);
+        assert_eq!(output("4k3/8/8/8/8/1K6/8/7R w"), 0);
+        assert_eq!(network.to_bytes(), bytes);
+    }
+
     #[test]
     fn each_fault_is_named() {
         let whole = Network::built_in().to_bytes();
@@ -136,10 +176,14 @@ mod tests {
         for (bytes, cause) in [
             (vec![], "it is empty"),
             (b"\x20\x2f\xf3\x7a and so on".to_vec(), "it is not a Reedswitch network"),
-            (changed(7), "its format is version 9, and this program reads version 1"),
+            (
+                [b"RSNNUE\0\x09", &whole[8..]].concat(),
+                "its format is version 9, and this program reads versions 1 to 2",
+            ),
             (whole[..9].to_vec(), "it is cut off"),
             (whole[..whole.len() - 1].to_vec(), "it is cut off"),
             (changed(8), "it is damaged"),
+            (changed(10), "it is damaged"),
             (changed(5000), "it is damaged"),
             ([&whole[..], b"\n"].concat(), "it is damaged"),
         ] {

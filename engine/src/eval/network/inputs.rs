@@ -4,7 +4,7 @@ use reedswitch_chess::{Color, Kind, Position, Square};
 
 /// The number of inputs: a kind of man, of a colour, on a square.
 pub const INPUTS: usize = 6 * 2 * 64;
-/// The number of sets of output weights.
+/// The number of output buckets: sets of output weights.
 pub const BUCKETS: usize = 8;
 
 /// The set of output weights for a board with this many men.
@@ -49,11 +49,16 @@ impl View {
     }
 
     #[inline(always)]
-    pub(super) fn of(position: &Position, color: Color) -> Self {
-        Self::new(color, position.king(color))
+    pub(super) fn is_mirrored(self) -> bool {
+        self.0 & 1 != 0
     }
 
-    /// The row of weights that a man adds.
+    #[inline(always)]
+    pub(super) fn square(self, square: Square) -> Square {
+        Square::from_index((square.index() ^ usize::from(self.0)) % 64)
+    }
+
+    /// The row of weights that a man adds, counted from the first of the king's bucket.
     #[inline(always)]
     pub fn row(self, input: Input) -> usize {
         usize::from(input.0 ^ self.0)

@@ -25,6 +25,7 @@ pub(super) fn deepen<'a, I: Isa>(
     root_moves: &'a mut RootMoves,
     reporter: Option<&'a mut Reporter<'_>>,
 ) {
+    p::begin_search();
     memory.evaluators.modern.start(isa, job.network, job.game.position());
     let mut searcher = Searcher {
         isa,
@@ -112,7 +113,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
     fn report(&mut self) {
         self.meter.publish();
         if let Some(reporter) = &mut self.reporter {
-            reporter.best_lines(self.root_moves, self.table.fullness());
+            let fullness = if self.meter.control.is_young() { 0 } else { self.table.fullness() };
+            reporter.best_lines(self.root_moves, fullness);
         }
     }
 

@@ -10,6 +10,10 @@ macro_rules! params {
         /// None: they are constants.
         pub(crate) const TUNABLE: &[(&str, i32)] = &[];
 
+        pub(crate) fn use_on_this_thread(_: impl Iterator<Item = (usize, i32)>) {}
+
+        pub(super) fn begin_search() {}
+
         $(
             $(#[$doc])*
             #[inline(always)]
@@ -20,15 +24,34 @@ macro_rules! params {
     };
 }
 
-/// The values belong to the process, not to one engine.
+/// The options' values belong to the process, not to one engine. A thread may have its own instead.
 #[cfg(feature = "tune")]
 macro_rules! params {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)+) => {
+        use std::cell::Cell;
         use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
         /// Each parameter's name and default.
         pub(crate) const TUNABLE: &[(&str, i32)] = &[$((stringify!($name), $value)),+];
         static VALUES: [AtomicI32; TUNABLE.len()] = [$(AtomicI32::new($value)),+];
+
+        thread_local! {
+            static IN_USE: [Cell<i32>; TUNABLE.len()] = const { [$(Cell::new($value)),+] };
+            static HAS_OWN: Cell<bool> = const { Cell::new(false) };
+        }
+
+        /// Gives this thread the defaults with some changes, each at its place in `TUNABLE`.
+        pub(crate) fn use_on_this_thread(changes: impl Iterator<Item = (usize, i32)>) {
+            HAS_OWN.set(true);
+            let defaults = TUNABLE.iter().map(|parameter| parameter.1).enumerate();
+            IN_USE.with(|values| defaults.chain(changes).for_each(|(at, value)| values[at].set(value)));
+        }
+
+        pub(super) fn begin_search() {
+            if !HAS_OWN.get() {
+                IN_USE.with(|own| own.iter().zip(&VALUES).for_each(|(own, it)| own.set(it.load(Relaxed))));
+            }
+        }
 
         #[allow(non_camel_case_types)]
         enum Index { $($name),+ }
@@ -45,7 +68,7 @@ macro_rules! params {
             $(#[$doc])*
             #[inline(always)]
             pub(super) fn $name() -> i32 {
-                VALUES[Index::$name as usize].load(Relaxed)
+                IN_USE.with(|values| values[Index::$name as usize].get())
             }
         )+
     };

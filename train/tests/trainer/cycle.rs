@@ -1,0 +1,36 @@
+//! The loop that plays, trains and tests.
+
+use reedswitch_engine::network::{Network, Shape};
+
+use crate::Desk;
+
+#[test]
+fn a_loop_killed_at_each_step_goes_on_and_keeps_the_winner() {
+    let desk = Desk::new();
+    desk.run("selfplay games.rsg --nodes 30 --positions 8000 --seed 1");
+    desk.run("net games.rsg --width 64 --rounds 1 --batches 1 --rate 0 --out blank.rsnn");
+    // A trunk that starts from nothing cannot beat the built-in network so soon.
+    let endless = "loop run --trunk blank.rsnn --king-buckets 2 --positions 15000 --nodes 10 \
+                   --test-games 20 --threads 2";
+    for name in ["0001.rsg", "0001-trunk.rsnn", "0001.rsnn", "0002.rsg"] {
+        desk.kill_when_written(endless, &format!("run/{name}"), 100);
+    }
+    desk.run(&format!("{endless} --generations 2"));
+
+    let report = String::from_utf8(desk.read("run/report.tsv")).unwrap();
+    let rows: Vec<Vec<f64>> = (report.lines().skip(2))
+        .map(|row| row.split('\t').map(|cell| cell.parse().unwrap()).collect())
+        .collect();
+    assert_eq!([rows[0][0], rows[1][0]].map(|generation| generation as u32), [1, 2], "{report}");
+    assert!(rows[1][1] >= 30_000.0 && rows[1][4] < 0.0 && rows[1][6] < 1.0, "{report}");
+    assert!(desk.read("run/best.rsnn") == Network::built_in().to_bytes());
+    assert!(desk.read("run/trunk.rsnn") == desk.read(&format!("run/{:04}-trunk.rsnn", rows.len())));
+    let trunk = Network::open(&desk.path("run/trunk.rsnn")).unwrap();
+    assert_eq!(Some(trunk.shape()), Shape::new(64, 2));
+
+    // With the roles changed, the first generation wins.
+    let other = "loop other --best blank.rsnn --trunk built-in --positions 15000 --nodes 10 \
+                 --test-games 20 --generations 1";
+    desk.run(other);
+    assert!(desk.read("other/best.rsnn") == desk.read("other/0001.rsnn"));
+}
