@@ -8,8 +8,10 @@ use crate::plan::{Ending, Plan};
 
 /// Nodes between two looks at the clock: well under a millisecond's worth.
 const POLL_INTERVAL: u64 = 1024;
-/// Even the smallest budget gets this many nodes, which nearly always finish the first ply.
+/// Even the smallest budget gets this many nodes.
 const FIRST_POLL: u64 = 256;
+/// Enough for the first ply of a board full of queens.
+const FIRST_PLY_NODES: u64 = 16_384;
 /// A throttled search works and sleeps in slices of this long.
 const SLICE: Duration = Duration::from_millis(10);
 
@@ -155,6 +157,19 @@ impl<'a> Meter<'a> {
 
     pub(crate) fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    /// Lets the first ply end whatever the limits, since half a ply has no score to show. A
+    /// throttled search would take too long for that.
+    pub(crate) fn spare_first_ply(&mut self) {
+        if self.control.plan.nodes_per_second.is_none() {
+            self.next_poll = FIRST_PLY_NODES;
+        }
+    }
+
+    /// The limits hold again.
+    pub(crate) fn end_first_ply(&mut self) {
+        self.next_poll = self.next_poll.min(FIRST_POLL);
     }
 
     /// Counts one move made.

@@ -15,6 +15,9 @@ const BY_SHARE: (f64, f64) = (2.15, 1.5);
 const BY_FALL: (f64, f64, f64) = (0.012, 0.85, 1.5);
 /// The first iterations say too little to go by.
 const TRUSTED_DEPTH: u32 = 5;
+/// A forced move is searched only for its score and its reply: for this many nodes at most, and
+/// with this effort.
+const FORCED_MOVE: (u64, f64) = (100_000, 0.05);
 
 pub(crate) struct Pace {
     /// A mate that has stood for this many plies beyond its length will not get shorter.
@@ -42,12 +45,15 @@ impl Pace {
         let is_wanted_mate =
             mate.zip(control.plan.mate).is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves);
         let is_sure_mate = mate.is_some_and(|plies| best.depth >= plies + self.mate_confirmation);
+        let is_forced = moves.len() == 1 && control.plan.ending == Ending::WhenObvious;
         let is_obvious = match control.plan.ending {
-            Ending::WhenObvious => is_sure_mate || moves.len() == 1,
+            Ending::WhenObvious => is_sure_mate || (is_forced && best.nodes >= FORCED_MOVE.0),
             Ending::AtMate => is_sure_mate,
             Ending::AtLimit | Ending::AtStop => false,
         };
-        let effort = if best.depth < TRUSTED_DEPTH {
+        let effort = if is_forced {
+            FORCED_MOVE.1
+        } else if best.depth < TRUSTED_DEPTH {
             1.0
         } else {
             let share =

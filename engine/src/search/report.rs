@@ -125,27 +125,17 @@ impl<'a> Reporter<'a> {
 
     fn line(&mut self, root_move: &RootMove, rank: usize) -> Line {
         let value = self.value_of(root_move);
-        let (moves, ends_in_mate) = self.playable_part(root_move);
-        // A mate that the line does not show to the end is known only as a limit.
-        let bound = match value.plies_to_mate() {
-            Some(plies)
-                if root_move.bound == Bound::Exact && !(ends_in_mate && moves.len() == plies) =>
-            {
-                if value.is_win() {
-                    Bound::Lower
-                } else {
-                    Bound::Upper
-                }
-            }
-            _ => root_move.bound,
-        };
+        let moves = self.playable_part(root_move);
+        // Any mate is proved to be no longer than it says, and GUIs drop a line that has a bound.
+        let is_proved = value.plies_to_mate().is_some() && value.is_win();
+        let bound = if is_proved { Bound::Exact } else { root_move.bound };
         let (depth, selective_depth) =
             (root_move.depth, root_move.selective_depth.max(root_move.depth));
         Line { rank, depth, selective_depth, bound, moves, ..self.bare_line(value) }
     }
 
-    /// A move's line up to where an arbiter would end the game, and whether that end is mate.
-    fn playable_part(&mut self, root_move: &RootMove) -> (Variation, bool) {
+    /// A move's line up to where an arbiter would end the game.
+    fn playable_part(&mut self, root_move: &RootMove) -> Variation {
         let (mut position, trail) = (*self.game.position(), &mut self.trail);
         let mut moves = Variation::new();
         for &mv in std::iter::once(&root_move.mv).chain(&root_move.sequel) {
@@ -159,6 +149,6 @@ impl<'a> Reporter<'a> {
                 break;
             }
         }
-        (moves, position.is_checkmate())
+        moves
     }
 }

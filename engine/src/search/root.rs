@@ -98,6 +98,23 @@ impl RootMoves {
         rank
     }
 
+    /// Puts these earlier results back at the head.
+    pub(crate) fn restore(&mut self, earlier: &[RootMove]) {
+        for (rank, result) in earlier.iter().enumerate() {
+            if let Some(index) = self.index_of(result.mv) {
+                self[index] = result.clone();
+                self.promote(index, rank);
+            }
+        }
+    }
+
+    /// Whether the first `count` can be shown together: best first, and none a mere bound.
+    pub(crate) fn are_in_order(&self, count: usize) -> bool {
+        let shown = &self[..count.min(self.len())];
+        shown.is_sorted_by_key(|root_move| -root_move.value)
+            && shown.iter().all(|root_move| root_move.bound == Bound::Exact)
+    }
+
     /// An iteration has ended with exact values for the first `count` moves.
     pub(crate) fn mark_choices(&mut self, count: usize) {
         for (index, root_move) in self.iter_mut().enumerate() {

@@ -4,11 +4,12 @@ use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
 
 use super::node::{Node, Task};
+use super::sequel::complete_line;
 use super::{Frames, Memory, Searcher, params as p};
 use crate::Bound;
 use crate::search::control::{Meter, Stopped};
 use crate::search::pace::Pace;
-use crate::search::root::Lines;
+use crate::search::root::{Lines, RootMove};
 use crate::search::trail::Trail;
 use crate::search::{Job, Reporter, RootMoves};
 use crate::value::Value;
@@ -43,15 +44,23 @@ pub(super) fn deepen<'a, I: Isa>(
         trail: Trail::new(job.game),
         lines: Lines::new(),
     };
-    // Being stopped is one of the normal ways to end.
-    let _ = searcher.iterate(job.game.position());
+    let mut finished = Vec::new();
+    if searcher.iterate(job.game.position(), &mut finished).is_err() {
+        searcher.drop_what_is_unproved(&finished);
+    }
 }
 
 impl<I: Isa> Searcher<'_, '_, I> {
-    fn iterate(&mut self, position: &Position) -> Result<(), Stopped> {
+    /// Keeps the best lines of the last whole iteration in `finished`.
+    fn iterate(
+        &mut self,
+        position: &Position,
+        finished: &mut Vec<RootMove>,
+    ) -> Result<(), Stopped> {
         let control = self.meter.control;
         self.evaluate(position, 0);
         let mut pace = Pace::new(MATE_CONFIRMATION);
+        self.meter.spare_first_ply();
         for depth in 1..=control.plan.depth {
             self.root_depth = depth as i32;
             self.settled = 0;
@@ -61,13 +70,39 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 self.root_moves.settle(self.settled);
                 self.settled += 1;
             }
+            if depth == 1 {
+                self.meter.end_first_ply();
+            }
             self.root_moves.mark_choices(self.settled);
+            finished.clear();
+            finished.extend(self.root_moves.iter().take(control.plan.lines).cloned());
             self.report();
             if self.reporter.is_some() && pace.is_done(control, self.root_moves) {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// A broken-off iteration counts as far as it goes, unless it would mislead.
+    fn drop_what_is_unproved(&mut self, finished: &[RootMove]) {
+        let Some(earlier) = finished.first() else {
+            self.root_moves.iter_mut().for_each(|root_move| root_move.depth = 0);
+            return;
+        };
+        let (lines, interrupted) = (self.meter.control.plan.lines, self.frames.at(0).mv);
+        let best = &self.root_moves[0];
+        // That the moves so far lose says nothing of the others.
+        let is_loss_in_doubt =
+            self.settled == 0 && best.value.is_loss() && best.depth > earlier.depth;
+        if is_loss_in_doubt && lines == 1 && !earlier.value.is_loss() && interrupted != best.mv {
+            let mut untried = RootMove::clone(earlier);
+            untried.mv = interrupted;
+            untried.record(earlier.value, Bound::Upper, earlier.depth, &[]);
+            self.root_moves.restore(&[untried]);
+        } else if is_loss_in_doubt || (lines > 1 && !self.root_moves.are_in_order(lines)) {
+            self.root_moves.restore(finished);
+        }
     }
 
     /// Finds the best of the unsettled root moves, in a narrow window round its last value that is
@@ -100,7 +135,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
                         (depth - 1).max(self.root_depth - 3).max(1)
                     };
                     if self.reporter.as_ref().is_some_and(|reporter| reporter.is_chatty())
-                        && self.settled == 0
+                        && self.meter.control.plan.lines == 1
                     {
                         self.report();
                     }
@@ -135,7 +170,12 @@ impl<I: Isa> Searcher<'_, '_, I> {
         root_move.nodes += nodes;
         if value > node.alpha {
             let bound = Bound::of(value, node.alpha, node.beta);
+            let known_reply = root_move.sequel.first().copied();
             root_move.record(value, bound, self.root_depth as u32, self.lines.at(1));
+            complete_line(self.table, node.position, root_move);
+            if root_move.sequel.is_empty() {
+                root_move.sequel.extend(known_reply);
+            }
             root_move.selective_depth = self.deepest_ply as u32;
             self.root_moves.promote(index, self.settled);
         }

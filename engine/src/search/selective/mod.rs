@@ -15,6 +15,7 @@ pub(crate) mod params;
 mod prune;
 mod quiesce;
 mod reduce;
+mod sequel;
 mod smp;
 
 use bytemuck::Zeroable;
@@ -190,7 +191,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// The value of a node below the root that needs no search, or else `None` with the window
     /// narrowed to what the node can still be worth.
     #[inline(always)]
-    fn value_by_rule(
+    fn value_by_rule<const PV: bool>(
         &self,
         position: &Position,
         alpha: &mut Value,
@@ -206,9 +207,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if *alpha < self.job.draw_at(ply) && self.trail.can_repeat(position, ply) {
             *alpha = (*alpha).max(self.draw_value(ply));
         }
-        // The window ends one past the quickest mates, so that they come with their lines.
-        *alpha = (*alpha).max(Value::mated_in(ply) - 1);
-        *beta = (*beta).min(Value::mate_in(ply));
+        // Mate distance pruning. An open window ends one past the quickest mates, so that they come
+        // with their lines.
+        *alpha = (*alpha).max(Value::mated_in(ply) - i32::from(PV));
+        *beta = (*beta).min(Value::mate_in(ply + 1) + i32::from(PV));
         (*alpha >= *beta).then_some(*alpha)
     }
 }

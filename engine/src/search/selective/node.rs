@@ -13,6 +13,7 @@ use super::{Searcher, params as p};
 use crate::Bound;
 use crate::hash::Entry;
 use crate::search::control::Stopped;
+use crate::search::trail::FIFTY_MOVES;
 use crate::value::{MAX_PLY, Value};
 
 /// What is asked of a node.
@@ -114,7 +115,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         // 1. Draws, and windows that no mate from here could reach.
         let is_root = PV && ply == 0;
         if !is_root
-            && let Some(value) = self.value_by_rule(position, &mut task.alpha, &mut task.beta, ply)
+            && let Some(value) =
+                self.value_by_rule::<PV>(position, &mut task.alpha, &mut task.beta, ply)
         {
             return Ok(value);
         }
@@ -191,9 +193,15 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     #[inline(always)]
     fn is_answered_by_hash(node: &Node) -> bool {
+        // A mate that has been proved holds at any depth, if it comes before the fifty-move draw.
+        let (value, idle) = (node.entry.value, usize::from(node.position.halfmove_clock()));
+        let is_proved = || {
+            value.plies_to_mate().is_some_and(|plies| idle + plies < FIFTY_MOVES + node.ply)
+                && value.is_win() == (value >= node.beta)
+        };
         !node.is_pv
             && !node.excluded.is_some()
-            && node.entry.depth >= node.depth
+            && (node.entry.depth >= node.depth || is_proved())
             && node.entry.settles(node.beta)
             && i32::from(node.position.halfmove_clock()) < p::hash_cutoff_halfmove_limit()
     }

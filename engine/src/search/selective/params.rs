@@ -103,6 +103,10 @@ params! {
     /// A side that is sure of this much may as well look for a mate.
     hunting_lead = 400;
 
+    /// Once a mate is known, a quicker one that needs a quiet move is looked for only with more
+    /// depth left than this.
+    quicker_mate_depth = 6;
+
     razoring_depth = 1;
     razoring_margin = 400;
 
@@ -168,6 +172,8 @@ params! {
     quiescence_futility_margin = 150;
     quiescence_exchange_margin = 30;
     quiescence_move_limit = 2;
+    /// After this many plies only one recapture is tried.
+    quiescence_plies = 5;
 
     bonus_per_ply = 250;
     bonus_offset = 110;

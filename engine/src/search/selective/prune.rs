@@ -17,11 +17,17 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// The value of a node that can be settled cheaply. Any other is left ready for its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &mut Node) -> Result<Option<Value>, Stopped> {
-        let may_prune = !node.is_pv
-            && !node.position.in_check()
-            && !node.excluded.is_some()
-            && !node.beta.is_decisive();
-        if may_prune {
+        let is_plain = !node.is_pv && !node.position.in_check() && !node.excluded.is_some();
+        let may_prune = is_plain && !node.beta.is_decisive();
+        if is_plain && node.beta.is_loss() {
+            // The side to move need only put off a known mate, and it is not even in check.
+            if node.depth <= p::quicker_mate_depth() {
+                return Ok(Some(node.estimate));
+            }
+            if let Some(value) = self.try_passing(node)? {
+                return Ok(Some(value));
+            }
+        } else if may_prune {
             if Self::is_hopeless_for_opponent(node) && !self.is_hunted(node) {
                 return Ok(Some(node.estimate.towards(node.beta)));
             }

@@ -17,7 +17,7 @@ pub(super) const WITH_CHECKS: i32 = 0;
 pub(super) const CAPTURES_ONLY: i32 = -1;
 
 impl<I: Isa> Searcher<'_, '_, I> {
-    /// The task's depth is [`WITH_CHECKS`] or [`CAPTURES_ONLY`].
+    /// The task's depth is [`WITH_CHECKS`], or [`CAPTURES_ONLY`] and one less for each ply since.
     #[inline(always)]
     pub(super) fn quiesce<const PV: bool>(
         &mut self,
@@ -41,11 +41,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
             self.lines.clear(ply);
             self.deepest_ply = self.deepest_ply.max(ply);
         }
-        if let Some(value) = self.value_by_rule(position, &mut alpha, &mut beta, ply) {
+        if let Some(value) = self.value_by_rule::<PV>(position, &mut alpha, &mut beta, ply) {
             return Ok(value);
         }
         let known = self.table.probe(position.key(), ply);
-        let depth = if position.in_check() { WITH_CHECKS } else { task.depth };
+        let depth = if position.in_check() { WITH_CHECKS } else { task.depth.max(CAPTURES_ONLY) };
         if !PV && known.depth >= depth && known.settles(beta) {
             return Ok(known.value);
         }
@@ -64,8 +64,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         self.quiesce_moves::<PV>(
             position,
             Self::legal_hash_move(position, &known),
-            (alpha, beta),
-            ply,
+            Task { alpha, beta, ..task },
             &mut found,
         )?;
         found.bound = Some(if found.value >= beta { Bound::Lower } else { Bound::Upper });
@@ -79,8 +78,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         &mut self,
         position: &Position,
         hash_move: Move,
-        (mut alpha, beta): (Value, Value),
-        ply: usize,
+        Task { mut alpha, beta, depth, ply, .. }: Task,
         found: &mut Entry,
     ) -> Result<(), Stopped> {
         let mut picker = MovePicker::new(hash_move, Move::NONE);
@@ -98,7 +96,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let last_target = self.frames.above(ply, 1).mv.to();
         let (mut searched, mut next) = (0, *position);
 
+        // A board full of queens has captures without end.
+        let is_far_out = depth < -p::quiescence_plies();
+
         while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &context) {
+            if is_far_out && !found.value.is_loss() && (searched > 0 || mv.to() != last_target) {
+                continue;
+            }
             if position.in_check() {
                 // One escape from mate is enough to go on with.
                 if !found.value.is_loss() && !picker.is_at_good_noisy() {
@@ -121,7 +125,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             let task = Task {
                 alpha: -beta,
                 beta: -alpha,
-                depth: CAPTURES_ONLY,
+                depth: depth - 1,
                 ply: ply + 1,
                 expects_cut: false,
             };
