@@ -1,4 +1,4 @@
-//! The hash table that all threads share, without locks.
+//! The transposition table (TT), or hash table, that all threads share without locks.
 //!
 //! A bucket is four words: three entries, then their three 21-bit checks. A check is the key
 //! folded with its entry, so an entry and a check that two threads wrote at once do not match.
@@ -36,7 +36,7 @@ pub(crate) struct Entry {
     /// None after a miss.
     pub(crate) bound: Option<Bound>,
     pub(crate) depth: i32,
-    /// It has been on a principal variation.
+    /// It has been on a principal variation (`ttPv`).
     pub(crate) was_pv: bool,
 }
 

@@ -1,4 +1,4 @@
-//! How much of a clock one move may use.
+//! Time management: how much of a clock one move may use.
 
 use std::time::Duration;
 
@@ -20,9 +20,9 @@ const PONDER_BONUS: f64 = 1.2;
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Allowance {
-    /// Start no iteration after about this long; a search scales it by how hard the move is.
+    /// The soft limit: no iteration starts after it. A search scales it by how hard the move is.
     pub(crate) target: Duration,
-    /// Stop here whatever happens.
+    /// The hard limit: stop here whatever happens.
     pub(crate) deadline: Duration,
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Job<'a> {
     pub(crate) table: &'a HashTable,
     pub(crate) tablebase: Option<&'a Tablebase>,
     pub(crate) control: &'a Control<'a>,
-    /// What a draw is worth to the side to move at the root.
+    /// Contempt: what a draw is worth to the side to move at the root.
     pub(crate) draw: Value,
     /// Moves within this of the best are scored too, so that one of them may be played instead.
     pub(crate) margin: i32,

@@ -1,4 +1,5 @@
-//! Deciding after each iteration whether another is worth its time.
+//! Time management inside a search: the soft limit scaled by best-move stability, by the share of
+//! the nodes, and by a falling score.
 
 use reedswitch_chess::Move;
 

@@ -80,8 +80,8 @@ impl Trail {
         false
     }
 
-    /// Whether the side to move has a move that draws by repetition. Such a move leads to an
-    /// earlier position that differs from this one by one of its own men.
+    /// Upcoming repetition, with no cuckoo table: a move that draws by repetition leads to an
+    /// earlier position that differs from this one by one man of the side to move.
     #[inline(always)]
     pub(crate) fn can_repeat(&self, position: &Position, ply: usize) -> bool {
         let (index, us) = (Self::ROOT + ply, position.turn());

@@ -1,4 +1,5 @@
-//! How far searches have found the evaluation to be off in positions with a feature in common.
+//! Correction history: how far searches have found the evaluation to be off in positions with a
+//! feature in common.
 
 use bytemuck::Zeroable;
 use reedswitch_chess::{Color, Kind, Position, cpu};
@@ -17,9 +18,9 @@ const LARGEST_LESSON: i32 = LIMIT / 4;
 
 /// The entries that apply to one position.
 #[derive(Clone, Copy)]
-pub(super) struct Likeness([usize; FEATURES]);
+pub(super) struct CorrectionKeys([usize; FEATURES]);
 
-impl Likeness {
+impl CorrectionKeys {
     /// By pawns, by each side's pieces, by the kings with the minor pieces and with the major ones,
     /// and by the last two moves.
     #[inline(always)]
@@ -47,14 +48,14 @@ pub(super) struct Corrections([[i16; 2 << INDEX_BITS]; FEATURES]);
 
 impl Corrections {
     #[inline(always)]
-    pub(super) fn prefetch(&self, likeness: Likeness) {
-        self.0.iter().zip(likeness.0).for_each(|(table, index)| cpu::prefetch(&table[index]));
+    pub(super) fn prefetch(&self, keys: CorrectionKeys) {
+        self.0.iter().zip(keys.0).for_each(|(table, index)| cpu::prefetch(&table[index]));
     }
 
     /// What to add to the evaluation.
     #[inline(always)]
-    pub(super) fn get(&self, likeness: Likeness) -> i32 {
-        let entry = |feature: usize| i32::from(self.0[feature][likeness.0[feature]]);
+    pub(super) fn get(&self, keys: CorrectionKeys) -> i32 {
+        let entry = |feature: usize| i32::from(self.0[feature][keys.0[feature]]);
         let sum = entry(0) * p::pawn_correction_weight()
             + (entry(1) + entry(2)) * p::piece_correction_weight()
             + entry(3) * p::minor_correction_weight()
@@ -65,9 +66,9 @@ impl Corrections {
 
     /// A search of `depth` has found the corrected evaluation to be `error` too low.
     #[inline(always)]
-    pub(super) fn teach(&mut self, likeness: Likeness, error: i32, depth: i32) {
+    pub(super) fn teach(&mut self, keys: CorrectionKeys, error: i32, depth: i32) {
         let lesson = (error * depth * LEARNING_RATE).clamp(-LARGEST_LESSON, LARGEST_LESSON);
-        for (table, index) in self.0.iter_mut().zip(likeness.0) {
+        for (table, index) in self.0.iter_mut().zip(keys.0) {
             nudge(&mut table[index], lesson, LIMIT);
         }
     }

@@ -39,7 +39,7 @@ pub(super) fn deepen<'a, I: Isa>(
         settled: 0,
         root_depth: 0,
         deepest_ply: 0,
-        first_ply_to_pass: 0,
+        first_null_move_ply: 0,
         frames: Frames::new(),
         trail: Trail::new(job.game),
         lines: Lines::new(),

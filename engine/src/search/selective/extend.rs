@@ -21,7 +21,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     /// Singular extension: searches the other moves against a bar just under the hash move's value.
     /// Gives the plies to add to the hash move, or the node's value if another move beats beta too.
     #[inline(always)]
-    pub(super) fn test_singularity(
+    pub(super) fn singular_extension(
         &mut self,
         node: &Node,
     ) -> Result<ControlFlow<Value, i32>, Stopped> {
@@ -45,6 +45,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let others = others?;
 
         Ok(if others < bar {
+            // A double or triple extension for a move that is far ahead.
             let is_double = !node.is_pv && bar - others > p::double_extension_margin();
             let is_triple =
                 is_double && !entry.best.is_noisy() && bar - others > p::triple_extension_margin();
@@ -53,15 +54,15 @@ impl<I: Isa> Searcher<'_, '_, I> {
             // Multi-cut: two moves beat beta, so one of them will at full depth.
             Break(others)
         } else if entry.value >= node.beta || node.expects_cut {
-            // It has rivals, so it deserves less than its usual depth.
+            // Negative extension: it has rivals, so it deserves less than its usual depth.
             Continue(-2)
         } else {
             Continue(0)
         })
     }
 
-    /// One ply for a check that loses nothing, and on the principal variation for the recapture
-    /// that the hash table expects. Deeper nodes leave this to the singular test.
+    /// Check extension, if the check loses nothing, and on the principal variation a recapture
+    /// extension, if the hash table expects it. Deeper nodes leave this to the singular test.
     #[inline(always)]
     pub(super) fn tactical_extension(&self, node: &Node, mv: Move, next: &Position) -> i32 {
         let is_sound_check = || {

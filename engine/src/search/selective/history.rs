@@ -1,4 +1,5 @@
-//! What has refuted other positions, as a guide to ordering, pruning and reducing moves.
+//! History heuristics: what has refuted other positions, as a guide to ordering, pruning and
+//! reducing moves.
 
 use bytemuck::Zeroable;
 use reedswitch_chess::{Bitboard, Color, Kind, Move, Position, Square};
@@ -7,7 +8,8 @@ use super::params as p;
 
 const LIMIT: i32 = 16_384;
 
-/// Moves an entry towards ±`limit`, by less the nearer it is, so that old lessons fade.
+/// History gravity: moves an entry towards ±`limit`, by less the nearer it is, so that old lessons
+/// fade.
 #[inline(always)]
 pub(super) fn nudge(entry: &mut i16, bonus: i32, limit: i32) {
     *entry += (bonus - i32::from(*entry) * bonus.abs() / limit) as i16;
@@ -59,11 +61,11 @@ pub(super) struct Context {
 
 #[derive(Zeroable)]
 pub(super) struct History {
-    /// By side, by whether the move starts and ends under attack, and by its two squares.
-    quiet: [[[i16; 64 * 64]; 4]; 2],
-    /// By an earlier move, then by this one.
-    sequel: [[i16; Arrival::COUNT]; Arrival::COUNT],
-    /// By the move, then by its victim; a king stands for none.
+    /// Butterfly history: by side, by threats on the move's two squares, and by those squares.
+    butterfly: [[[i16; 64 * 64]; 4]; 2],
+    /// Continuation history (countermove and follow-up): by an earlier move, then by this one.
+    continuation: [[i16; Arrival::COUNT]; Arrival::COUNT],
+    /// Capture history: by the move, then by its victim; a king stands for none.
     noisy: [[i16; 6]; Arrival::COUNT],
 }
 
@@ -78,9 +80,13 @@ impl History {
     pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let ((danger, squares), arrival) =
             (quiet_index(context.threats, mv), Arrival::of(position, mv));
-        let after =
-            |back: usize| i32::from(self.sequel[context.earlier[back].index()][arrival.index()]);
-        i32::from(self.quiet[position.turn()][danger][squares]) + after(0) + after(1) + after(2) / 2
+        let after = |back: usize| {
+            i32::from(self.continuation[context.earlier[back].index()][arrival.index()])
+        };
+        i32::from(self.butterfly[position.turn()][danger][squares])
+            + after(0)
+            + after(1)
+            + after(2) / 2
     }
 
     #[inline(always)]
@@ -97,21 +103,27 @@ impl History {
         mv: Move,
         bonus: i32,
     ) {
-        self.teach_squares(position.turn(), context.threats, mv, bonus);
-        self.teach_sequel(context, Arrival::of(position, mv), bonus);
+        self.teach_butterfly(position.turn(), context.threats, mv, bonus);
+        self.teach_continuation(context, Arrival::of(position, mv), bonus);
     }
 
     #[inline(always)]
-    pub(super) fn teach_squares(&mut self, color: Color, threats: Bitboard, mv: Move, bonus: i32) {
+    pub(super) fn teach_butterfly(
+        &mut self,
+        color: Color,
+        threats: Bitboard,
+        mv: Move,
+        bonus: i32,
+    ) {
         let (danger, squares) = quiet_index(threats, mv);
-        nudge(&mut self.quiet[color][danger][squares], bonus, LIMIT);
+        nudge(&mut self.butterfly[color][danger][squares], bonus, LIMIT);
     }
 
     #[inline(always)]
-    pub(super) fn teach_sequel(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
+    pub(super) fn teach_continuation(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
         for earlier in context.earlier {
             if earlier != Arrival::NONE {
-                nudge(&mut self.sequel[earlier.index()][arrival.index()], bonus, LIMIT);
+                nudge(&mut self.continuation[earlier.index()][arrival.index()], bonus, LIMIT);
             }
         }
     }

@@ -39,8 +39,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         // What a capture wins is no error of the evaluation's.
         let is_quiet = !node.position.in_check() && !best.mv.is_noisy() && !node.excluded.is_some();
         if is_quiet && bound.settles(best.value, node.eval) && !best.value.is_decisive() {
-            let likeness = self.likeness(node.position, node.ply);
-            self.memory.corrections.teach(likeness, best.value - node.eval, node.depth);
+            let keys = self.correction_keys(node.position, node.ply);
+            self.memory.corrections.teach(keys, best.value - node.eval, node.depth);
         }
     }
 
@@ -63,7 +63,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         }
     }
 
-    /// A node that was expected to refute the opponent's quiet move has failed to.
+    /// Prior countermove bonus: a node that was expected to refute a quiet move has failed to.
     #[inline(always)]
     fn credit_opponents_move(&mut self, node: &Node) {
         let parent = self.frames.above(node.ply, 1);
@@ -73,8 +73,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
             && !node.excluded.is_some()
         {
             let (history, lesson) = (&mut self.memory.history, bonus(node.depth) / 2);
-            history.teach_squares(!node.position.turn(), parent.context.threats, parent.mv, lesson);
-            history.teach_sequel(&parent.context, parent.arrival, lesson);
+            history.teach_butterfly(
+                !node.position.turn(),
+                parent.context.threats,
+                parent.mv,
+                lesson,
+            );
+            history.teach_continuation(&parent.context, parent.arrival, lesson);
         }
     }
 
@@ -90,7 +95,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             let gain = p::eval_swing_tempo() - (node.eval.0 + parent.eval.0);
             let lesson = (gain * p::eval_swing_factor())
                 .clamp(-p::eval_swing_limit(), p::eval_swing_limit());
-            self.memory.history.teach_squares(
+            self.memory.history.teach_butterfly(
                 !node.position.turn(),
                 parent.context.threats,
                 parent.mv,

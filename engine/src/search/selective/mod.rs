@@ -24,7 +24,7 @@ use reedswitch_chess::{Move, Position};
 
 pub(crate) use smp::{search, search_alone};
 
-use self::correction::{Corrections, Likeness};
+use self::correction::{CorrectionKeys, Corrections};
 use self::history::{Arrival, Context, History};
 use super::control::{Meter, Stopped};
 use super::root::{Lines, RootMoves};
@@ -113,7 +113,7 @@ struct Searcher<'a, 'r, I> {
     root_depth: i32,
     deepest_ply: usize,
     /// No pass is tried above this ply, while a null-move cut-off is being verified.
-    first_ply_to_pass: usize,
+    first_null_move_ply: usize,
     frames: Frames,
     trail: Trail,
     lines: Lines,
@@ -135,7 +135,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         (frame.mv, frame.arrival) = (mv, Arrival::of(position, mv));
         *next = *position;
         next.make(mv);
-        self.memory.corrections.prefetch(self.likeness(next, ply + 1));
+        self.memory.corrections.prefetch(self.correction_keys(next, ply + 1));
         self.memory.evaluators.modern.record(position, mv, ply + 1);
         self.trail.record(next, ply + 1);
         self.evaluate(next, ply + 1);
@@ -164,8 +164,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
     }
 
     #[inline(always)]
-    fn likeness(&self, position: &Position, ply: usize) -> Likeness {
-        Likeness::of(
+    fn correction_keys(&self, position: &Position, ply: usize) -> CorrectionKeys {
+        CorrectionKeys::of(
             position,
             [self.frames.above(ply, 1).arrival, self.frames.above(ply, 2).arrival],
         )
@@ -178,7 +178,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let raw_eval = self.frames.above(ply, 0).raw_eval;
         let idle = i32::from(position.halfmove_clock().min(100));
         let faded = raw_eval.0 * (params::fading_halfmoves() - idle) / params::fading_halfmoves();
-        let correction = self.memory.corrections.get(self.likeness(position, ply));
+        let correction = self.memory.corrections.get(self.correction_keys(position, ply));
         (Value::evaluation(faded + correction), correction.abs())
     }
 

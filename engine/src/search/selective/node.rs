@@ -23,7 +23,7 @@ pub(super) struct Task {
     pub(super) beta: Value,
     pub(super) depth: i32,
     pub(super) ply: usize,
-    /// It is expected to fail high.
+    /// A cut node: it is expected to fail high.
     pub(super) expects_cut: bool,
 }
 
@@ -123,7 +123,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
         // 2. An earlier search or a tablebase may have the answer.
         let mut node = self.open::<PV>(position, task);
-        if Self::is_answered_by_hash(&node) {
+        if Self::hash_cutoff(&node) {
             return Ok(node.entry.value);
         }
         if let Some(value) = self.consult_tablebase(&node) {
@@ -139,7 +139,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         }
 
         // 5. Search the hash move deeper if it is the only good one.
-        let extension = match self.test_singularity(&node)? {
+        let extension = match self.singular_extension(&node)? {
             ControlFlow::Continue(extension) => extension,
             ControlFlow::Break(value) => return Ok(value),
         };
@@ -192,7 +192,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     }
 
     #[inline(always)]
-    fn is_answered_by_hash(node: &Node) -> bool {
+    fn hash_cutoff(node: &Node) -> bool {
         // A mate that has been proved holds at any depth, if it comes before the fifty-move draw.
         let (value, idle) = (node.entry.value, usize::from(node.position.halfmove_clock()));
         let is_proved = || {

@@ -1,4 +1,4 @@
-//! Handing out a node's moves, most promising first, generating each batch only when it is needed.
+//! Move ordering with staged generation: each batch of moves is made only when it is needed.
 
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Bitboard, Kind, Move, MoveList, MoveSet, Position, attacks};
@@ -7,7 +7,7 @@ use super::history::{Context, History};
 use super::params as p;
 use crate::search::batch::Batch;
 
-/// How much the victim's value outweighs history in ordering captures.
+/// MVV-LVA with capture history in place of the attacker: how much the victim outweighs it.
 const VICTIM_WEIGHT: i32 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ pub(super) struct MovePicker {
     hash_move: Move,
     killer: Move,
     skips_quiets: bool,
-    /// If set, only noisy moves whose exchange wins this much are handed out.
+    /// If set, only noisy moves whose static exchange (SEE) wins this much are handed out.
     threshold: Option<i32>,
     /// With a threshold: quiet checks that lose nothing are handed out too.
     wants_checks: bool,

@@ -24,30 +24,30 @@ impl<I: Isa> Searcher<'_, '_, I> {
             if node.depth <= p::quicker_mate_depth() {
                 return Ok(Some(node.estimate));
             }
-            if let Some(value) = self.try_passing(node)? {
+            if let Some(value) = self.null_move(node)? {
                 return Ok(Some(value));
             }
         } else if may_prune {
-            if Self::is_hopeless_for_opponent(node) && !self.is_hunted(node) {
+            if Self::reverse_futility(node) && !self.is_hunted(node) {
                 return Ok(Some(node.estimate.towards(node.beta)));
             }
             if let Some(value) = self.razor(node)? {
                 return Ok(Some(value));
             }
-            if let Some(value) = self.try_passing(node)? {
+            if let Some(value) = self.null_move(node)? {
                 return Ok(Some(value));
             }
         }
         self.prepare_moves(node);
-        if Self::is_unexplored(node) {
+        if Self::internal_iterative_reduction(node) {
             node.depth -= 1;
         }
-        if may_prune { self.try_probcut(node) } else { Ok(None) }
+        if may_prune { self.probcut(node) } else { Ok(None) }
     }
 
-    /// Reverse futility: so far above beta that a shallow search is unlikely to come back.
+    /// Reverse futility pruning (RFP): so far above beta that a shallow search will not come back.
     #[inline(always)]
-    fn is_hopeless_for_opponent(node: &Node) -> bool {
+    fn reverse_futility(node: &Node) -> bool {
         let margin = (p::reverse_futility_margin() + p::reverse_futility_growth() * node.depth)
             * node.depth
             - p::reverse_futility_improving() * i32::from(node.is_improving)
@@ -94,14 +94,14 @@ impl<I: Isa> Searcher<'_, '_, I> {
         Ok((value <= node.alpha).then_some(value))
     }
 
-    /// Null move: if even passing keeps us above beta, some move surely does. With only pawns left
-    /// zugzwang is too common for that.
+    /// Null move pruning (NMP): if even passing keeps us above beta, some move surely does. With
+    /// only pawns left zugzwang is too common for that.
     #[inline(always)]
-    fn try_passing(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
+    fn null_move(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
         let (position, ply) = (node.position, node.ply);
         let is_promising = node.depth >= p::null_move_depth()
             && node.estimate >= node.beta
-            && ply >= self.first_ply_to_pass
+            && ply >= self.first_null_move_ply
             && self.frames.above(ply, 1).mv.is_some()
             && position.officers(position.turn()).any();
         if !is_promising {
@@ -128,19 +128,19 @@ impl<I: Isa> Searcher<'_, '_, I> {
         }
         // A mate that follows a pass proves nothing.
         let value = if value.is_win() { node.beta } else { value };
-        if node.depth < p::null_move_verify_depth() || self.first_ply_to_pass > 0 {
+        if node.depth < p::null_move_verify_depth() || self.first_null_move_ply > 0 {
             return Ok(Some(value));
         }
-        self.first_ply_to_pass = ply + 1 + depth.max(0) as usize * 3 / 4;
+        self.first_null_move_ply = ply + 1 + depth.max(0) as usize * 3 / 4;
         let verified = self.search::<false>(position, Task::test(node.beta, depth, ply, false));
-        self.first_ply_to_pass = 0;
+        self.first_null_move_ply = 0;
         Ok((verified? >= node.beta).then_some(value))
     }
 
-    /// Internal iterative reduction: with no hash move the ordering is poor, so search shallower
-    /// now and let the next iteration profit.
+    /// Internal iterative reduction (IIR): with no hash move the ordering is poor, so search
+    /// shallower now and let the next iteration profit.
     #[inline(always)]
-    fn is_unexplored(node: &Node) -> bool {
+    fn internal_iterative_reduction(node: &Node) -> bool {
         (node.is_pv || node.expects_cut)
             && node.depth >= p::internal_reduction_depth()
             && !node.entry.best.is_some()
@@ -148,7 +148,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     /// `ProbCut`: a capture that beats beta by a wide margin at a small depth will beat it at full.
     #[inline(always)]
-    fn try_probcut(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
+    fn probcut(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
         let (position, ply) = (node.position, node.ply);
         let goal =
             node.beta + p::probcut_margin() - p::probcut_improving() * i32::from(node.is_improving);
@@ -193,25 +193,25 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if gives_direct_check(position, mv) {
             return false;
         }
-        if Self::has_tried_enough(node, candidate) && !mv.is_noisy() {
+        if Self::late_move_pruning(node, candidate) && !mv.is_noisy() {
             picker.skip_quiets();
         }
         let threshold = if mv.is_noisy() {
             if picker.is_at_good_noisy() {
                 return false;
             }
-            if Self::is_futile_sacrifice(node, mv) {
+            if Self::capture_futility(node, mv) {
                 return true;
             }
             -p::noisy_exchange_margin() * node.depth
                 - candidate.history / p::noisy_exchange_history_divisor()
         } else {
             let depth = (node.depth - candidate.lateness / PLY).max(0);
-            if Self::is_futile(node, candidate, depth) && !self.is_hunting(node) {
+            if Self::futility(node, candidate, depth) && !self.is_hunting(node) {
                 picker.skip_quiets();
                 return true;
             }
-            if Self::has_bad_record(node, candidate) {
+            if Self::history_pruning(node, candidate) {
                 return true;
             }
             // Nothing can be lost on a square that the opponent does not attack.
@@ -220,19 +220,20 @@ impl<I: Isa> Searcher<'_, '_, I> {
             }
             -p::quiet_exchange_margin() * depth * depth
         };
+        // SEE pruning: it loses more than this depth could win back.
         !position.exchange_wins(mv, threshold)
     }
 
-    /// Late move pruning: the ordering is good enough that a late quiet move rarely is best.
+    /// Late move pruning (LMP): the ordering is good enough that a late quiet move rarely is best.
     #[inline(always)]
-    fn has_tried_enough(node: &Node, candidate: Candidate) -> bool {
+    fn late_move_pruning(node: &Node, candidate: Candidate) -> bool {
         let patience = p::late_move_base() + node.depth * node.depth;
         candidate.number >= if node.is_improving { patience } else { patience / 2 }
     }
 
-    /// Futility: so far below alpha that a quiet move will not make up for it.
+    /// Futility pruning: so far below alpha that a quiet move will not make up for it.
     #[inline(always)]
-    fn is_futile(node: &Node, candidate: Candidate, depth: i32) -> bool {
+    fn futility(node: &Node, candidate: Candidate, depth: i32) -> bool {
         let hope = p::futility_base()
             + p::futility_margin() * depth
             + candidate.history / p::futility_history_divisor();
@@ -241,7 +242,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     /// The same for a capture that loses the exchange: even keeping the victim would not do.
     #[inline(always)]
-    fn is_futile_sacrifice(node: &Node, mv: Move) -> bool {
+    fn capture_futility(node: &Node, mv: Move) -> bool {
         let hope = p::noisy_futility_base()
             + p::noisy_futility_margin() * node.depth
             + node.position.material_gain(mv);
@@ -252,7 +253,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     /// History pruning: the move has failed too often in like positions.
     #[inline(always)]
-    fn has_bad_record(node: &Node, candidate: Candidate) -> bool {
+    fn history_pruning(node: &Node, candidate: Candidate) -> bool {
         node.depth <= p::history_pruning_depth()
             && candidate.history < -p::history_pruning_margin() * node.depth
     }

@@ -1,4 +1,4 @@
-//! Beyond the nominal depth: following captures until the position is quiet enough to evaluate.
+//! Quiescence search (qsearch): following captures until the position is quiet enough to evaluate.
 
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
@@ -115,6 +115,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 if searched >= p::quiescence_move_limit() {
                     continue;
                 }
+                // Delta pruning: only a capture that wins something could make up the gap.
                 if hope <= alpha && !position.exchange_wins(mv, 1) {
                     found.value = found.value.max(hope);
                     continue;

@@ -1,4 +1,5 @@
-//! Searching unpromising moves shallower, and again in full if they surprise.
+//! Late move reductions (LMR): searching unpromising moves shallower, and again in full if they
+//! surprise.
 
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
@@ -41,8 +42,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         Candidate { mv, number, history, lateness }
     }
 
-    /// Principal variation search: a move after the first is only tested against alpha, at reduced
-    /// depth, and earns the full depth and then the full window by passing.
+    /// Principal variation search (PVS): a move after the first is only tested against alpha, at
+    /// reduced depth, and earns the full depth and then the full window by passing.
     #[inline(always)]
     pub(super) fn search_move<const PV: bool>(
         &mut self,
@@ -56,7 +57,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let test = |depth, expects_cut| Task::test(-node.alpha, depth, ply, expects_cut);
 
         if node.depth >= 2 && candidate.number > 1 + i32::from(PV && node.ply == 0) {
-            let reduced = (depth - self.reduction(node, candidate, next) / PLY)
+            let reduced = (depth - self.late_move_reduction(node, candidate, next) / PLY)
                 .clamp(1, depth + i32::from(PV));
             self.frames.at(node.ply).reduction = depth - reduced;
             let result = self.search::<false>(next, test(reduced, true));
@@ -92,7 +93,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     /// Late move reduction, adjusted by all that is known of the move and the node.
     #[inline(always)]
-    fn reduction(&self, node: &Node, candidate: Candidate, next: &Position) -> i32 {
+    fn late_move_reduction(&self, node: &Node, candidate: Candidate, next: &Position) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let (mv, frame, child) =
             (candidate.mv, self.frames.above(node.ply, 0), self.frames.above(node.ply + 1, 0));
@@ -111,8 +112,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
             - node.uncertainty * p::reduction_per_correction()
     }
 
-    /// The move that led here was reduced without knowing this evaluation; now that it is known,
-    /// give a ply back to a move that gained, and take one more from a move that lost.
+    /// Hindsight extension and reduction: the move that led here was reduced without knowing this
+    /// evaluation. Give a ply back to a move that gained, and take one more from a move that lost.
     #[inline(always)]
     pub(super) fn revise_depth_in_hindsight(&self, node: &mut Node) {
         let parent = self.frames.above(node.ply, 1);
@@ -134,7 +135,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
     fn learn_from_second_look(&mut self, node: &Node, mv: Move, value: Value, depth: i32) {
         if !mv.is_noisy() {
             let lesson = if value > node.alpha { bonus(depth) } else { malus(depth) };
-            self.memory.history.teach_sequel(&node.context, Arrival::of(node.position, mv), lesson);
+            self.memory.history.teach_continuation(
+                &node.context,
+                Arrival::of(node.position, mv),
+                lesson,
+            );
         }
     }
 }
