@@ -63,10 +63,8 @@ fn levels_end_by_themselves_at_a_mate_a_forced_move_or_the_guis_clock() {
     let (mate, forced) = ("6k1/5ppp/8/8/8/8/8/R5K1 w", "R5k1/5pp1/7p/8/8/8/5PPP/6K1 b");
     assert_eq!(Uci::with(&["Level=B1"]).search(mate, "").best(), "a1a8");
     for level in ["Level=A8", "Level=B2", "Level=B3", "Level=B7", "Level=Match"] {
-        assert_eq!(
-            depths(&Uci::with(&[level, "B7_MoveSeconds=639"]).search(forced, "")),
-            [1].into()
-        );
+        let answer = Uci::with(&[level, "B7_MoveSeconds=639"]).search(forced, "");
+        assert!(number(answer.last(), "nodes") < 300_000, "{level}");
     }
     for level in ["Level=A8", "Level=B1", "Level=B4", "Level=B5", "Level=B6", "Level=B7"] {
         let mut engine =

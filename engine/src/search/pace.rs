@@ -18,7 +18,7 @@ const BY_FALL: (f64, f64, f64) = (0.012, 0.85, 1.5);
 const TRUSTED_DEPTH: u32 = 5;
 /// A forced move is searched only for its score and its reply: for this many nodes at most, and
 /// with this effort.
-const FORCED_MOVE: (u64, f64) = (100_000, 0.05);
+const FORCED_MOVE: (u64, f64) = (50_000, 0.05);
 
 pub(crate) struct Pace {
     /// A mate that has stood for this many plies beyond its length will not get shorter.

@@ -173,7 +173,7 @@ params! {
     quiescence_exchange_margin = 30;
     quiescence_move_limit = 2;
     /// After this many plies only one recapture is tried.
-    quiescence_plies = 5;
+    quiescence_plies = 4;
 
     bonus_per_ply = 250;
     bonus_offset = 110;
