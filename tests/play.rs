@@ -197,7 +197,10 @@ fn level_sets_and_lists_every_level() {
 }
 
 #[test]
-fn the_command_line_sets_level_colour_and_position() {
+fn the_command_line_sets_level_clock_colour_and_position() {
+    Home::new()
+        .play(&["--clock", "3+2 1", "--color", "both"], "")
+        .has(&["Black 1:00", "White 3:00"]);
     let home = Home::new();
     let arguments = ["--level", "B4 2", "--color", "black", "--fen", MIDDLEGAME];
     let said = home.play(&arguments, "");
@@ -415,7 +418,7 @@ fn the_record_lists_games_by_level_and_those_with_help_apart() {
         "auto, about 1320",
     ]);
     let said = home.play(&["--level", "auto"], "record");
-    said.has(&["about 1320 Elo", "auto       0     0     1", "Apart", "B4 1", "487, from 1 game."]);
+    said.has(&["about 1320 Elo", "auto", "0     0     1", "Apart", "B4 1", "487, from 1 game."]);
     home.play(&["--resume"], "undo; resign");
     assert_eq!(home.read("reedswitch/record").lines().count(), 4);
 }
@@ -481,6 +484,33 @@ fn goto_and_eval_look_through_a_game() {
         &fen_after(""),
         "Black wins by checkmate",
     ]);
+}
+
+#[test]
+fn review_offers_each_mistake_again_and_leaves_the_game_as_it_was() {
+    let home = Home::new();
+    let game = "review; computer none; setup 6k1/5ppp/8/8/8/8/r4PPP/1R4K1 w; Rb7; Ra1+";
+    let tries =
+        "review; fen; undo; Rb9; Rb2; hint; Rb8; Rb8; ; fen; save g.pgn; review white; next; done";
+    home.play(&[], &format!("{game}; {tries}")).has(&[
+        "no move to review",
+        "White: accuracy",
+        "1 blunder",
+        "Mistake 1 of 1: 1.Rb7?? allows mate in 2.",
+        "r4PPP/1R4K1 w",
+        "Type a better move",
+        "'Rb9'",
+        "1.Rb2??",
+        "Try again",
+        "the rook on b1",
+        "1.Rb8# is the best move",
+        "'next' goes on, and",
+        "You put right 1 of 1",
+        "5PPP/r5K1 w",
+        "Best was 1.Rb8#",
+        "You put right 0 of 1",
+    ]);
+    Said(home.read("g.pgn")).has(&["[White \"Player\"]", "1. Rb7 $4", "(1. Rb8#)"]);
 }
 
 #[test]

@@ -116,6 +116,8 @@ pub enum Refusal {
     NoOtherMove,
     #[error("the game has no such move")]
     NoSuchMove,
+    #[error("no move has been made yet")]
+    NothingToReview,
     #[error("no opening is called '{0}'")]
     NoSuchOpening(String),
     /// Why an option or a preference stays as it was.

@@ -12,7 +12,7 @@ use crate::{Ending, Event, Refusal, Session, Sides, Thinker, words};
 const PLIES_BETWEEN_OFFERS: usize = 20;
 
 /// Kings and pawns alone, where no pawn can ever move and no king can ever take one.
-fn is_locked(position: &Position) -> bool {
+pub(crate) fn is_locked(position: &Position) -> bool {
     let pawns = position.kind(Kind::Pawn);
     let is_stuck = |color: Color| {
         let (ours, theirs) = (pawns & position.side(color), pawns & position.side(!color));

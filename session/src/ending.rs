@@ -4,6 +4,7 @@ use std::fmt;
 
 use reedswitch_chess::{Color, Game, GameResult, Kind, Outcome, Position};
 
+use crate::draws::is_locked;
 use crate::{Event, Session, Thinker};
 
 /// Why a game is over. Each colour is the side that it happened to.
@@ -39,7 +40,7 @@ impl Ending {
 
     pub(crate) fn on_time(late: Color, position: &Position) -> Self {
         let against_bare_king = position.side(!late) == position.pieces(!late, Kind::King);
-        if position.can_mate(!late) {
+        if position.can_mate(!late) && !is_locked(position) {
             Self::LostOnTime(late)
         } else {
             Self::DrawnOnTime { late, against_bare_king }

@@ -7,6 +7,7 @@ use reedswitch_chess::{Color, Game, GameTree, Kind, Piece, Position, Setup, Setu
 use reedswitch_engine::{Level, Setting};
 
 use crate::clocks::Clocks;
+use crate::pgn::with_notes;
 use crate::practice::Syllabus;
 use crate::scorecard::Scorecard;
 use crate::{Event, Mode, Preferences, Refusal, Session, Sides, State, Thinker};
@@ -63,12 +64,22 @@ impl<T: Thinker> Session<T> {
         self.loaded = Some(Arc::new(tree));
     }
 
+    /// The game with the moves that wait to be replayed.
+    pub(crate) fn whole_game(&self) -> Game {
+        let mut game = self.game.clone();
+        self.moves_ahead().for_each(|mv| game.play_or_pass(mv));
+        game
+    }
+
+    /// The same among its notes.
+    pub(crate) fn whole_tree(&self) -> GameTree {
+        with_notes(&self.whole_game(), self.loaded.as_deref())
+    }
+
     /// All that it takes to go on with this game, as it stands at `now`.
     pub fn state(&self, now: Instant) -> State {
-        let mut game = self.game.clone();
-        self.undone.iter().rev().for_each(|&mv| game.play_or_pass(mv));
         State {
-            game,
+            game: self.whole_game(),
             taken_back: self.undone.len(),
             loaded: self.loaded.clone(),
             declared: self.declared.or(self.declared_ahead),

@@ -35,6 +35,8 @@ mod clocks;
 mod command;
 mod control;
 mod draws;
+#[cfg(feature = "review")]
+mod drill;
 mod ending;
 mod event;
 mod games;
@@ -65,6 +67,8 @@ use reedswitch_engine::{Decision, Options, Setting, TimeControl};
 pub use clocks::Dial;
 pub use command::{Command, Refusal};
 pub use control::ClockChoice;
+#[cfg(feature = "review")]
+pub use drill::Drill;
 pub use ending::Ending;
 pub use event::Event;
 pub use games::edited_position;
@@ -127,7 +131,7 @@ pub struct Session<T = Background> {
     game: Game,
     /// The moves taken back, the next to be replayed last.
     undone: Vec<Move>,
-    /// What the game was loaded from, with its tags, notes and result.
+    /// The tags, notes and result that the game was loaded with, or has had from a review.
     loaded: Option<Arc<GameTree>>,
     /// An ending that the board does not show.
     declared: Option<Ending>,

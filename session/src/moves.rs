@@ -1,5 +1,6 @@
 //! Making moves, and taking them back.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use reedswitch_chess::Move;
@@ -35,6 +36,10 @@ impl<T: Thinker> Session<T> {
     /// Puts a move on the board, whoever chose it.
     pub(crate) fn make(&mut self, mv: Move, now: Instant) {
         self.clocks.run(None, now);
+        // A game that was played to its end is not lost by trying something else in it.
+        if self.card.is_closed() && self.undone.last().is_some_and(|&played| played != mv) {
+            self.loaded = Some(Arc::new(self.whole_tree()));
+        }
         if self.undone.pop() != Some(mv) {
             self.undone.clear();
             self.declared_ahead = None;

@@ -1,19 +1,27 @@
 //! The game written up as PGN, with all that its file said if it was loaded.
 
-use reedswitch_chess::{Color, GameResult, GameTree};
+use reedswitch_chess::{Color, Game, GameResult, GameTree};
 use reedswitch_engine::NAME;
 
 use crate::pairing::Pairing;
 use crate::{Sides, State};
 
+/// A set-up position and a review bring these. A game with no others is the person's own.
+const IMPERSONAL_TAGS: [&str; 6] = ["FEN", "SetUp", "Variant", "ECO", "Opening", "Annotator"];
+
+/// A game as the main line of its notes, of which the moves that it has left become a variation.
+pub(crate) fn with_notes(game: &Game, notes: Option<&GameTree>) -> GameTree {
+    let mut tree = notes.cloned().unwrap_or_else(|| GameTree::new(game.positions()[0]));
+    tree.set_main_line(game.moves());
+    tree
+}
+
 impl State {
     /// The game as PGN. A loaded one keeps its tags and notes, and its result while its moves are
     /// the same. `today` is in PGN's form, such as `1989.10.31`.
     pub fn pgn(&self, today: &str) -> GameTree {
-        let fresh = || GameTree::new(self.game.positions()[0]);
-        let mut tree = self.loaded.as_deref().cloned().unwrap_or_else(fresh);
-        tree.set_main_line(self.game.moves());
-        if tree.tags.is_empty() {
+        let mut tree = with_notes(&self.game, self.loaded.as_deref());
+        if tree.tags.iter().all(|(name, _)| IMPERSONAL_TAGS.contains(&name.as_str())) {
             tree.set_tag("Event", "Casual game");
             tree.set_tag("Date", today);
             self.name_players(&mut tree);

@@ -35,6 +35,16 @@ impl Scorecard {
         self.id == 0
     }
 
+    /// The side that a person has moved for.
+    #[cfg(feature = "review")]
+    pub(crate) fn player(&self) -> Option<Color> {
+        self.person.filter(|_| self.has_played)
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
     pub(crate) fn note_help(&mut self) {
         self.is_apart = true;
     }

@@ -100,9 +100,29 @@ pub fn time_control(control: &TimeControl) -> String {
     control.periods().iter().map(period).collect::<Vec<String>>().join(", then ")
 }
 
-/// `1 move` or `2 moves`.
+/// A judged move, with nothing that gives a better one away: `12...Nf6?? loses the rook.`
+#[cfg(feature = "review")]
+pub fn verdict(judged: &reedswitch_review::MoveReview, notation: &str) -> String {
+    use reedswitch_review::Verdict;
+    let mv = spell_line(&judged.position, &[judged.mv], notation);
+    match (judged.verdict.filter(|&it| it != Verdict::OnlyMove), judged.reason) {
+        (None, _) if judged.best.mv() == Some(judged.mv) => format!("{mv} is the best move."),
+        (None, _) => format!("{mv} is a good move."),
+        (Some(fault), Some(reason)) => format!("{mv}{} {reason}.", fault.sign()),
+        (Some(fault), None) => {
+            let [before, after] = [&judged.best, &judged.played].map(|it| it.score);
+            format!("{mv}{} takes the score from {before} to {after}.", fault.sign())
+        }
+    }
+}
+
+/// `1 move`, `2 moves` or `2 inaccuracies`.
 pub fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+    match thing.strip_suffix("cy") {
+        _ if number == 1 => format!("1 {thing}"),
+        Some(stem) => format!("{number} {stem}cies"),
+        None => format!("{number} {thing}s"),
+    }
 }
 
 #[test]

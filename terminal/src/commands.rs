@@ -10,7 +10,7 @@ const fn command(name: &'static str, arguments: &'static str, summary: &'static 
     Command { name, arguments, summary }
 }
 
-pub(crate) const COMMANDS: [Command; 30] = [
+pub(crate) const COMMANDS: [Command; 31] = [
     command("new", "[white|black]", "a new game, with you on that side"),
     command("reset", "", "a new game, with all settings as at first"),
     command("level", "[LEVEL]", "sets the level, or lists the levels"),
@@ -26,6 +26,7 @@ pub(crate) const COMMANDS: [Command; 30] = [
     command("hint", "", "a good move for you"),
     command("line", "", "the play that it expects"),
     command("eval", "", "the score of this position"),
+    command("review", "[white|black]", "judges the game, and lets you try each mistake again"),
     command("goto", "N|start|end", "goes to your move N; 'N.' is White's and 'N...' Black's"),
     command("undo", "[N]", "takes back your last move, or N of them"),
     command("redo", "[N]", "replays what you took back"),
@@ -61,7 +62,7 @@ const ALIASES: [(&str, &str); 8] = [
     ("options", "set"),
 ];
 /// The rows of the help. Commands that share a row share its text.
-const HELP: [(&[&str], &str); 19] = [
+const HELP: [(&[&str], &str); 20] = [
     (&["new", "reset"], "a new game; reset also resets the settings"),
     (&["level", "record"], "sets or lists the levels; your results"),
     (&["clock"], "a clock for both: minutes + seconds a move"),
@@ -69,6 +70,7 @@ const HELP: [(&[&str], &str); 19] = [
     (&["computer"], ""),
     (&["hint", "line", "eval"], "a good move; the expected play; the score"),
     (&["undo", "redo"], "takes back your last moves; replays them"),
+    (&["review"], "judges the game; you try your mistakes again"),
     (&["goto"], "goes to a move"),
     (&["pass", "pause"], "skips your move; stops the clocks"),
     (&["draw", "resign"], "offers a draw; gives up"),

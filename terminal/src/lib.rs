@@ -14,6 +14,7 @@ mod panel;
 mod practice;
 mod question;
 mod record;
+mod review;
 mod save;
 mod screen;
 #[cfg(feature = "fuzzing")]
@@ -24,22 +25,24 @@ mod thinking;
 mod view;
 mod voice;
 
+use std::borrow::Cow;
 use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use reedswitch_base::dialogue::Writer;
-use reedswitch_chess::Position;
+use reedswitch_chess::{Game, Position};
 use reedswitch_engine::{Engine, Level, NAME, Runner, Setting};
 use reedswitch_session::{Arbiter, Background, Command, Report, Session};
 use reedswitch_store::Store;
 
-pub use reedswitch_session::{LevelChoice, Sides};
+pub use reedswitch_session::{ClockChoice, LevelChoice, Sides};
 
 use chekmo::Chekmo;
 use editor::Editor;
 use keyboard::{Keyboard, Typed};
 use question::Question;
+use review::Reviewing;
 use save::Saved;
 use thinking::Thoughts;
 use view::View;
@@ -88,6 +91,7 @@ struct Terminal {
     store: Store,
     saved: Option<Saved>,
     editor: Option<Editor>,
+    reviewing: Option<Reviewing>,
     /// The key of the position in which `board` was last asked for.
     board_shown_at: Option<u64>,
     thoughts: Thoughts,
@@ -100,10 +104,19 @@ struct Terminal {
 
 /// Plays until `quit` or the end of the input. The process exits if standard output closes.
 pub fn play(engine: Engine, start: &Start) -> io::Result<()> {
+    play_with_clock(engine, start, None)
+}
+
+/// The same, with this clock in place of the saved game's or of none.
+pub fn play_with_clock(
+    engine: Engine,
+    start: &Start,
+    clock: Option<ClockChoice>,
+) -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     let mut terminal = Terminal::new(engine, sender.clone())?;
     let keyboard = Keyboard::new(terminal.view.is_screen(), terminal.view.log().clone(), sender)?;
-    terminal.open(start).map_err(io::Error::other)?;
+    terminal.open(start, clock).map_err(io::Error::other)?;
     terminal.run(keyboard, &messages);
     terminal.close();
     Ok(())
@@ -122,6 +135,7 @@ impl Terminal {
             store: Store::default(),
             saved: None,
             editor: None,
+            reviewing: None,
             board_shown_at: None,
             thoughts: Thoughts::default(),
             chekmo: Chekmo::default(),
@@ -131,7 +145,7 @@ impl Terminal {
         })
     }
 
-    fn open(&mut self, start: &Start) -> Answer {
+    fn open(&mut self, start: &Start, clock: Option<ClockChoice>) -> Answer {
         let asked = self.session.options().chosen().to_vec();
         self.open_store(start.resume)?;
         if start.resume {
@@ -145,6 +159,9 @@ impl Terminal {
         }
         if let Some(sides) = start.computer {
             self.order(Command::Seat(sides))?;
+        }
+        if let Some(clock) = clock {
+            self.order(Command::Clock(clock))?;
         }
         if !start.resume {
             self.greet();
@@ -178,7 +195,7 @@ impl Terminal {
             }
             let holds_pipe = !self.view.is_screen() && self.is_searching() && !self.awaits_word();
             let wants_line = keyboard.is_idle() && held.is_none() && !holds_pipe;
-            self.paint(wants_line, &keyboard.exchange(self.session.position()));
+            self.paint(wants_line, &keyboard.exchange(self.on_show().position()));
             if wants_line {
                 keyboard.ask();
             }
@@ -203,19 +220,25 @@ impl Terminal {
         }
     }
 
-    /// Whether the person is waiting for a move or for advice.
-    fn is_searching(&self) -> bool {
-        self.session.is_thinking() || self.session.is_advising()
+    /// The game, or the moment of it that is being tried again.
+    fn on_show(&self) -> Cow<'_, Game> {
+        self.drill().map_or(Cow::Borrowed(self.session.game()), |it| Cow::Owned(it.board()))
     }
 
-    /// A pipe has each command finished before the next. On a screen only advice is waited for, and
-    /// Enter or Ctrl-C cuts that short.
+    /// Whether the person is waiting for a move, for advice or for a review.
+    fn is_searching(&self) -> bool {
+        self.session.is_thinking() || self.session.is_advising() || self.is_judging()
+    }
+
+    /// A pipe has each command finished before the next. On a screen only advice and a review are
+    /// waited for, and Enter or Ctrl-C cuts advice short.
     fn must_wait(&self, typed: &Typed) -> bool {
         match typed {
             _ if !self.view.is_screen() => self.is_searching(),
             Typed::Interrupt => false,
             Typed::Line(text) if text.is_empty() => false,
-            _ => self.session.is_advising(),
+            Typed::End if self.is_judging() => false,
+            _ => self.session.is_advising() || self.is_judging(),
         }
     }
 
@@ -233,6 +256,7 @@ impl Terminal {
 
     /// Does whatever follows from the last change, and from the time.
     fn settle(&mut self) {
+        self.collect_review().unwrap_or_else(|refusal| self.view.refuse(&refusal));
         let events = self.session.advance(Instant::now());
         self.show(events);
         self.keep();
@@ -246,7 +270,7 @@ impl Terminal {
     }
 
     fn close(mut self) {
-        self.editor = None;
+        (self.editor, self.reviewing) = (None, None);
         self.keep_for_good();
         self.paint(true, "");
         self.session.close();

@@ -11,7 +11,7 @@ use crate::keyboard::Typed;
 use crate::question::Reply;
 use crate::{Answer, Terminal, commands};
 
-fn explain(refusal: &Refusal) -> String {
+pub(crate) fn explain(refusal: &Refusal) -> String {
     match refusal {
         Refusal::Over(ending) => format!("The game is over. {ending}. Try 'new' or 'undo'."),
         Refusal::Thinking => "The computer is thinking. Enter makes it move now.".to_owned(),
@@ -19,6 +19,7 @@ fn explain(refusal: &Refusal) -> String {
         Refusal::NothingToTakeBack => "There is no move to undo.".to_owned(),
         Refusal::NothingToReplay => "There is no move to redo.".to_owned(),
         Refusal::NotItsMove | Refusal::NoOtherMove => format!("There is no next move: {refusal}."),
+        Refusal::NothingToReview => "There is no move to review.".to_owned(),
         Refusal::NoSuchMove => "The game has no such move.".to_owned(),
         Refusal::NoSuchOpening(name) => {
             format!("No opening is called '{name}'. Give words of its name, or a code such as B90.")
@@ -43,12 +44,14 @@ impl Terminal {
         let was_interrupted = std::mem::take(&mut self.was_interrupted);
         let answer = match typed {
             Typed::Line(text) if text.is_empty() && self.view.turn_page() => Ok(()),
+            Typed::Line(text) if text.is_empty() && self.reviewing.is_some() => self.next_mistake(),
             Typed::Line(text) if text.is_empty() => self.order(Command::MoveNow),
             Typed::Line(text) => {
                 self.view.echo(&text);
                 self.answer(&text)
             }
             Typed::TooLong => Err("A line of over 1 MiB was ignored.".to_owned()),
+            Typed::Interrupt if self.reviewing.is_some() => self.end_review(),
             Typed::Interrupt if self.is_searching() => self.order(Command::Interrupt),
             Typed::Interrupt if !was_interrupted && self.view.is_screen() => {
                 self.was_interrupted = true;
@@ -82,7 +85,10 @@ impl Terminal {
         if is_editing && !matches!(name, Some("quit" | "board" | "flip")) {
             return self.edit(text);
         }
-        let Some(name) = name else { return self.move_or_slip(text) };
+        if let Some(answer) = self.obey_in_review(name, text) {
+            return answer;
+        }
+        let Some(name) = name else { return self.play_move(text) };
         if !arguments.is_empty() && commands::find(name).is_some_and(|it| it.arguments.is_empty()) {
             return Err(misuse(name));
         }
@@ -103,6 +109,7 @@ impl Terminal {
             "line" => self.order(Command::Line)?,
             "undo" | "redo" => self.retrace(name, arguments)?,
             "eval" => self.order(Command::Judge)?,
+            "review" => self.review(arguments)?,
             "goto" => self.go_to(arguments)?,
             "pass" => self.order(Command::Play(Move::NONE))?,
             "pause" => self.pause()?,
@@ -113,7 +120,7 @@ impl Terminal {
             "board" => self.show_board(),
             "flip" => self.flip()?,
             "blindfold" => self.blindfold(arguments)?,
-            "fen" => self.view.say(&self.session.position().fen()),
+            "fen" => self.view.say(&self.on_show().position().fen()),
             "history" => self.history(),
             "setup" => self.setup(arguments)?,
             "save" => self.save(arguments)?,
@@ -126,31 +133,34 @@ impl Terminal {
         Ok(())
     }
 
-    fn move_or_slip(&mut self, text: &str) -> Answer {
+    /// Reads a line that is no command as a move in the position on show.
+    pub(crate) fn read_move(&mut self, text: &str) -> Result<Move, String> {
         // A move may be copied from a game with its number.
         let numbered = text.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
         let bare = numbered.map_or(text, |rest| rest.trim_start_matches('.')).replace(' ', "");
-        match self.session.position().parse_move(&bare) {
-            Err(_) if looks_like_fen(text) => {
-                Err("That is a position. Type 'setup' before it.".to_owned())
-            }
-            Err(MoveError::Unreadable(_)) => {
+        let parsed = self.on_show().position().parse_move(&bare);
+        parsed.or_else(|error| match error {
+            _ if looks_like_fen(text) => Err("That is a position. Type 'setup' before it.".into()),
+            MoveError::Unreadable(_) => {
                 let (word, _) = first_word(text);
                 let guess = suggestion(word, commands::names());
                 let advice = if guess.is_empty() { " 'help' lists the commands." } else { &guess };
                 Err(format!("'{}' is not a move or a command.{advice}", excerpt(text)))
             }
-            parsed => self.play_move(parsed),
-        }
+            _ => {
+                // That it is not the person's turn says more than that the move is illegal.
+                if self.reviewing.is_none() {
+                    self.session.may_move().map_err(|why| explain(&why))?;
+                }
+                self.ring();
+                self.speak("Illegal move", true);
+                Err(format!("{error}."))
+            }
+        })
     }
 
-    fn play_move(&mut self, parsed: Result<Move, MoveError>) -> Answer {
-        self.session.may_move().map_err(|why| explain(&why))?;
-        let mv = parsed.map_err(|error| {
-            self.ring();
-            self.speak("Illegal move", true);
-            format!("{error}.")
-        })?;
+    fn play_move(&mut self, text: &str) -> Answer {
+        let mv = self.read_move(text)?;
         self.order(Command::Play(mv))
     }
 

@@ -17,7 +17,8 @@ const GAP: &str = "    ";
 
 impl Terminal {
     fn board(&self) -> Board {
-        let (game, position) = (self.session.game(), self.session.position());
+        let game = self.on_show();
+        let position = game.position();
         let mut board = Board {
             pieces: position.to_setup().board,
             bottom: self.session.preferences().bottom(),
@@ -51,13 +52,12 @@ impl Terminal {
     pub(crate) fn show_board(&mut self) {
         let mut rows = self.board().rows();
         if self.view.is_screen() {
-            self.board_shown_at = Some(self.session.position().key());
+            self.board_shown_at = Some(self.on_show().position().key());
             return;
         }
         let bottom = self.session.preferences().bottom();
         for (row, color) in [(0, !bottom), (7, bottom)] {
-            let is_to_move = self.turn() == color && self.session.ending().is_none();
-            let mark = if is_to_move { "  to move" } else { "" };
+            let mark = if self.is_to_move(color) { "  to move" } else { "" };
             rows[row] = format!("{}{GAP}{color} {}{mark}", rows[row], self.clock_text(color));
         }
         self.view.say_all(rows.iter().map(|row| row.trim_end()));
@@ -70,13 +70,18 @@ impl Terminal {
     }
 
     fn turn(&self) -> Color {
-        self.editor.as_ref().map_or(self.session.position().turn(), |editor| editor.turn)
+        self.editor.as_ref().map_or(self.on_show().position().turn(), |editor| editor.turn)
+    }
+
+    fn is_to_move(&self, color: Color) -> bool {
+        let is_live = self.drill().map_or(self.session.ending().is_none(), |it| !it.is_answered());
+        self.turn() == color && is_live
     }
 
     pub(crate) fn panel(&self) -> Vec<String> {
         let is_shown = self.prefers("autoboard", "on")
             || self.editor.is_some()
-            || self.board_shown_at == Some(self.session.position().key());
+            || self.board_shown_at == Some(self.on_show().position().key());
         let board = if is_shown { self.board().rows() } else { vec![String::new(); 9] };
         let near = self.session.preferences().bottom();
         let [[top, top_notes], [bottom, bottom_notes]] =
@@ -85,7 +90,7 @@ impl Terminal {
         (players[0], players[1], players[6], players[7]) = (top, top_notes, bottom_notes, bottom);
         let beside = players.into_iter().zip(self.last_moves()).map(|(left, right)| left + &right);
         let beside = beside.chain([String::new()]);
-        let opening = Opening::of(self.session.game()).filter(|_| self.editor.is_none());
+        let opening = Opening::of(&self.on_show()).filter(|_| self.editor.is_none());
         let opening = opening.map(|opening| opening.to_string()).unwrap_or_default();
 
         let title = format!(" {BOLD}Reedswitch{BOLD:#}  {}", self.session.describe_level());
@@ -104,8 +109,7 @@ impl Terminal {
             Sides::One(_) => "You".to_owned(),
             _ => color.to_string(),
         };
-        let is_to_move = self.turn() == color && self.session.ending().is_none();
-        let clock = if is_to_move { BOLD.invert() } else { BOLD };
+        let clock = if self.is_to_move(color) { BOLD.invert() } else { BOLD };
         let this_move = self.session.this_move(color, Instant::now());
         let this_move = this_move.filter(|time| time.as_secs() > 0);
         let to_go = self.session.moves_to_control(color, Instant::now());
@@ -127,14 +131,15 @@ impl Terminal {
     /// A side's lead in material, in pawns.
     fn lead(&self, color: Color) -> Option<i32> {
         const WORTH: [i32; 6] = [1, 3, 3, 5, 9, 0];
-        let count = |color, kind| self.session.position().pieces(color, kind).len() as i32;
+        let position = *self.on_show().position();
+        let count = |color, kind| position.pieces(color, kind).len() as i32;
         let surplus = |kind: Kind| WORTH[kind] * (count(color, kind) - count(!color, kind));
         let lead: i32 = Kind::ALL.into_iter().map(surplus).sum();
         (lead > 0 && self.editor.is_none()).then_some(lead)
     }
 
     fn last_moves(&self) -> Vec<String> {
-        let (game, notation) = (self.session.game(), self.preference("notation"));
+        let (game, notation) = (self.on_show(), self.preference("notation"));
         let plies = game.positions().iter().zip(game.moves()).filter(|_| self.editor.is_none());
         let mut rows: Vec<String> = Vec::new();
         for (position, &mv) in plies.skip(game.moves().len().saturating_sub(2 * MOVE_ROWS)) {
@@ -154,11 +159,14 @@ impl Terminal {
 
     /// What the person can do now.
     pub(crate) fn status(&self) -> String {
+        if let Some(reviewing) = &self.reviewing {
+            return reviewing.status();
+        }
         let (turn, sides) = (self.turn(), self.session.sides());
         let check = if self.session.position().in_check() { ", in check" } else { "" };
         match self.session.ending() {
             _ if self.editor.is_some() => format!("Setting up, {turn} to move; 'done' ends it"),
-            Some(ending) => format!("{ending}; 'new' starts another game"),
+            Some(ending) => format!("{ending}; 'review' or 'new'"),
             None if self.session.mode() == Mode::Paused && sides.has(turn) => {
                 "Paused; 'go' lets the computer move".to_owned()
             }

@@ -4,21 +4,27 @@ use reedswitch_session::{Tally, words};
 
 use crate::Terminal;
 
-fn table(title: &str, tallies: &[Tally]) -> Vec<String> {
-    let width = tallies.iter().map(|tally| tally.level.len()).fold(title.len(), usize::max);
+const TITLES: [&str; 2] = ["Level", "Apart: hints, take-backs, set-ups"];
+
+fn table(title: &str, tallies: &[Tally], width: usize) -> Vec<String> {
     let row = |Tally { level, results: [won, drawn, lost], .. }: &Tally| {
         format!("{level:<width$}  {won:>5} {drawn:>5} {lost:>5}")
     };
-    let heading = (!tallies.is_empty()).then(|| format!("{title:<width$}    Won Drawn  Lost"));
-    heading.into_iter().chain(tallies.iter().map(row)).collect()
+    let heading = format!("{title:<width$}    Won Drawn  Lost");
+    [heading].into_iter().chain(tallies.iter().map(row)).collect()
 }
 
 impl Terminal {
     pub(crate) fn show_record(&mut self) {
         self.recall();
         let (record, rating) = (self.session.record(), self.session.record().rating());
-        let mut lines = table("Level", &record.tallies(false));
-        lines.extend(table("Apart: hints, take-backs, set-ups", &record.tallies(true)));
+        let tallies = [false, true].map(|apart| record.tallies(apart));
+        let parts = TITLES.iter().zip(&tallies).filter(|(_, tallies)| !tallies.is_empty());
+        let widths = parts.clone().flat_map(|(title, tallies)| {
+            tallies.iter().map(|tally| tally.level.len().max(title.len()))
+        });
+        let width = widths.max().unwrap_or(0);
+        let mut lines: Vec<_> = parts.flat_map(|(title, it)| table(title, it, width)).collect();
         if record.games() == 0 {
             lines.push("You have not finished a game against the computer yet.".to_owned());
         }

@@ -12,11 +12,15 @@ use crate::{Message, Start, Terminal};
 pub fn play(engine: Engine, resume: bool, script: &str) -> Result<(), String> {
     let (sender, messages) = mpsc::channel();
     let mut terminal = Terminal::new(engine, sender).map_err(|error| error.to_string())?;
-    terminal.open(&Start { resume, ..Start::default() })?;
+    terminal.open(&Start { resume, ..Start::default() }, None)?;
     for line in script.lines() {
         terminal.take(Typed::Line(line.trim().to_owned()));
         terminal.settle();
-        terminal.take(Typed::Line(String::new()));
+        terminal.take(if terminal.is_judging() {
+            Typed::Interrupt
+        } else {
+            Typed::Line(String::new())
+        });
         while terminal.is_searching()
             && let Ok(Message::Report(report)) = messages.recv()
         {

@@ -294,3 +294,16 @@ fn looking_through_a_finished_game_keeps_it_whole_with_its_result() {
     table.play("c5");
     assert_eq!(table.session.state(table.now).pgn("?").result, GameResult::Unknown);
 }
+
+#[test]
+fn a_finished_game_becomes_a_variation_when_something_else_is_tried_in_it() {
+    let mut table = Table::at("B4 1", Sides::One(Black), START);
+    table.play("e4");
+    table.think(Duration::ZERO);
+    table.order(Command::Resign);
+    table.order(Command::GoTo(0));
+    table.play("d4");
+    let tree = table.resumed().pgn();
+    assert!(tree.to_string().contains("1. d4 (1. e4 "), "{tree}");
+    assert_eq!((tree.tag("White"), tree.result), (Some("Player"), GameResult::Unknown));
+}

@@ -1,6 +1,8 @@
 //! Games through a session alone: no thread, no sleep, and a clock that the test turns by hand.
 
 mod companion;
+#[cfg(feature = "review")]
+mod drill;
 mod table;
 
 use std::time::Duration;
@@ -69,6 +71,7 @@ fn a_fallen_flag_loses_only_if_the_other_side_could_mate() {
         ("8/8/4k3/8/2n5/8/7Q/6K1 b", GameResult::Draw),
         ("8/8/4k3/8/2b5/8/7R/6K1 b", GameResult::Draw),
         ("8/8/4k3/8/8/8/7P/6K1 b", GameResult::Draw),
+        ("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 b", GameResult::Draw),
         ("8/8/4k3/8/2n5/8/7P/6K1 b", GameResult::Win(Black)),
     ] {
         let mut table = Table::at("B2 1s", Sides::Neither, fen);
