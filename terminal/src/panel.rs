@@ -8,11 +8,13 @@ use reedswitch_session::{Mode, Sides, words};
 
 use crate::Terminal;
 use crate::board::Board;
-use crate::screen::{BOLD, FAINT};
+use crate::screen::{self, BOLD, FAINT};
 
 const MOVE_ROWS: usize = 8;
 /// The width of the players' column, which stands between the board and the moves.
 const PLAYER_WIDTH: usize = 22;
+/// The columns of the board, the players and the moves together.
+const FULL_WIDTH: usize = 75;
 const GAP: &str = "    ";
 
 impl Terminal {
@@ -88,7 +90,10 @@ impl Terminal {
             [!near, near].map(|color| self.player(color));
         let mut players = vec![" ".repeat(PLAYER_WIDTH); MOVE_ROWS];
         (players[0], players[1], players[6], players[7]) = (top, top_notes, bottom_notes, bottom);
-        let beside = players.into_iter().zip(self.last_moves()).map(|(left, right)| left + &right);
+        // A move that is cut off would read as another.
+        let is_wide = screen::columns() >= FULL_WIDTH;
+        let moves = if is_wide { self.last_moves() } else { vec![String::new(); MOVE_ROWS] };
+        let beside = players.into_iter().zip(moves).map(|(left, right)| left + &right);
         let beside = beside.chain([String::new()]);
         let opening = Opening::of(&self.on_show()).filter(|_| self.editor.is_none());
         let opening = opening.map(|opening| opening.to_string()).unwrap_or_default();

@@ -60,6 +60,10 @@ impl Size {
     }
 }
 
+pub(crate) fn columns() -> usize {
+    Size::now().columns
+}
+
 pub(crate) struct Screen {
     has_color: bool,
     messages: VecDeque<(Tone, String)>,
