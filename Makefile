@@ -14,6 +14,6 @@ NETWORK := $(if $(EVALFILE),$(if $(IS_ABSOLUTE),,$(CURDIR)/)$(EVALFILE))
 
 .PHONY: engine
 engine:
-	+EVALFILE="$(NETWORK)" $(CARGO) build --release --locked --package reedswitch \
+	+EVALFILE="$(NETWORK)" $(CARGO) build --release --locked --no-default-features \
 		--target-dir "$(CARGO_TARGET_DIR)" $(FEATURES)
 	cp -f "$(CARGO_TARGET_DIR)/release/reedswitch$(SUFFIX)" "$(EXE:.exe=)$(SUFFIX)"

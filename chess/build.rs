@@ -7,6 +7,9 @@ type Directions = [(i32, i32); 4];
 
 const ROOK: Directions = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 const BISHOP: Directions = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
+/// The magic numbers, the bishop's and then the rook's from a1 on: for each square, the first
+/// sparse random number that was found to fit. Searching for them would slow every build.
+const FACTORS: &str = include_str!("factors.txt");
 
 /// The squares from `square` to the edge of the board, nearest first.
 fn ray(square: i32, (file_step, rank_step): (i32, i32)) -> Vec<u64> {
@@ -25,50 +28,33 @@ fn attacks(rays: &[Vec<u64>], occupied: u64) -> u64 {
     rays.iter().map(reach).sum()
 }
 
-/// A fixed xorshift sequence, so that every build finds the same multipliers.
-fn random(state: &mut u64) -> u64 {
-    *state ^= *state >> 12;
-    *state ^= *state << 25;
-    *state ^= *state >> 27;
-    state.wrapping_mul(0x2545_F491_4F6C_DD1D)
-}
-
-/// Finds a multiplier that hashes every set of blockers to a slot holding its attacks, appends
-/// those slots to `table`, and returns the source text of the square's `Magic`.
-fn magic(square: i32, directions: Directions, table: &mut Vec<u64>, seed: &mut u64) -> String {
+/// Appends to `table` the slots into which `factor` hashes the square's sets of blockers, each
+/// holding its attacks, and returns the source text of the square's `Magic`.
+fn magic(square: i32, directions: Directions, factor: u64, table: &mut Vec<u64>) -> String {
     let rays = directions.map(|direction| ray(square, direction));
     // A piece on the last square of a ray blocks nothing.
     let mask: u64 = rays.iter().flat_map(|ray| ray.iter().rev().skip(1)).sum();
     let next_subset = |set: &u64| Some(set.wrapping_sub(mask) & mask).filter(|&next| next != 0);
-    let cases: Vec<(u64, u64)> = std::iter::successors(Some(0), next_subset)
-        .map(|blockers| (blockers, attacks(&rays, blockers)))
-        .collect();
     let (shift, offset) = (mask.count_zeros(), table.len());
-    let mut slots = vec![(0, 0); cases.len()];
-    for attempt in 1_u32.. {
-        let factor = random(seed) & random(seed) & random(seed);
-        let fits = cases.iter().all(|&(blockers, attacks)| {
-            let slot = &mut slots[(blockers.wrapping_mul(factor) >> shift) as usize];
-            if slot.0 != attempt {
-                *slot = (attempt, attacks);
-            }
-            slot.1 == attacks
-        });
-        if fits {
-            table.extend(slots.iter().map(|slot| slot.1));
-            return format!(
-                "Magic {{ mask: {mask}, factor: {factor}, shift: {shift}, offset: {offset} }},"
-            );
-        }
+    table.resize(offset + (1 << mask.count_ones()), 0);
+    for blockers in std::iter::successors(Some(0), next_subset) {
+        let slot = &mut table[offset + (blockers.wrapping_mul(factor) >> shift) as usize];
+        let attacks = attacks(&rays, blockers);
+        assert!(*slot == 0 || *slot == attacks, "the factor of square {square} does not fit");
+        *slot = attacks;
     }
-    unreachable!("a multiplier exists for every square")
+    format!("Magic {{ mask: {mask}, factor: {factor}, shift: {shift}, offset: {offset} }},")
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut source, mut table, mut seed) = (String::new(), Vec::new(), 1983);
-    for (name, directions) in [("BISHOP", BISHOP), ("ROOK", ROOK)] {
-        let magics: String =
-            (0..64).map(|square| magic(square, directions, &mut table, &mut seed)).collect();
+    let factors = FACTORS.split_whitespace().map(|hex| u64::from_str_radix(hex, 16));
+    let factors: Vec<u64> = factors.collect::<Result<_, _>>()?;
+    let (mut source, mut table) = (String::new(), Vec::new());
+    for ((name, directions), factors) in
+        [("BISHOP", BISHOP), ("ROOK", ROOK)].into_iter().zip(factors.chunks(64))
+    {
+        let of_square = |(square, &factor)| magic(square, directions, factor, &mut table);
+        let magics: String = (0..).zip(factors).map(of_square).collect();
         writeln!(source, "static {name}: [Magic; 64] = [{magics}];")?;
     }
     writeln!(source, "static ATTACKS: [u64; {}] = {table:?};", table.len())?;

@@ -1,15 +1,13 @@
 //! Chooses the network to embed, and has tests that lack the public test data show as ignored.
 
+#[path = "../build.rs"]
+mod shared_data;
+
 use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
-    println!("cargo::rustc-check-cfg=cfg(shared_data)");
-    println!("cargo::rerun-if-env-changed=REEDSWITCH_SHARED");
-    if env::var_os("REEDSWITCH_SHARED").is_some_and(|folder| !folder.is_empty()) {
-        println!("cargo::rustc-cfg=shared_data");
-    }
-
+    shared_data::main();
     println!("cargo::rerun-if-env-changed=EVALFILE");
     let ours = PathBuf::from("networks/default.rsnn");
     let path = env::var_os("EVALFILE").filter(|path| !path.is_empty()).map_or(ours, PathBuf::from);

@@ -3,15 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use reedswitch_book::{BookMove, Books, Builder, Opening, Output, Report};
+use reedswitch_base::{Output, is_standard_input, processors};
+use reedswitch_book::{BookMove, Books, Builder, Opening, POLYGLOT, Report};
 use reedswitch_chess::{Game, Pgn, Position};
 use reedswitch_engine::Setting;
 use serde_json::json;
 
-use crate::console;
+use crate::{console, presets};
 
 /// Builds, shows and exports opening books
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ enum Action {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  reedswitch book build games.pgn -o mine.bin --min-games 3")]
 struct Build {
-    /// The files to read
+    /// The files to read, which may be .zst, .gz, .bz2 or .zip; - is standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The book to write; an old one is replaced only when the new one is complete
@@ -46,6 +47,9 @@ struct Build {
     /// Leaves out the moves of fewer games than this
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_games: u16,
+    /// Replaces OUT.bin even if it is an input, or is not a Polyglot book
+    #[arg(long)]
+    force: bool,
 }
 
 /// Lists a position's book moves with their weights, and names the opening
@@ -67,7 +71,7 @@ struct Show {
 
 #[derive(clap::Args)]
 struct Source {
-    /// A Polyglot, text or PGN book [default: the one that the engine would play from]
+    /// A Polyglot, text or PGN book, or - [default: the one that the engine would play from]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
 }
@@ -83,19 +87,15 @@ pub(crate) fn run(args: &Args, options: &[Setting]) -> Result<()> {
     }
 }
 
-fn preset<'a>(options: &'a [Setting], name: &str) -> Option<&'a str> {
-    let value = options.iter().rfind(|setting| setting.name() == name).map(Setting::value);
-    value.filter(|value| !matches!(*value, "" | "<empty>"))
-}
-
 impl Source {
     fn open(&self, options: &[Setting]) -> Result<Books> {
         let (books, warnings) = if let Some(path) = &self.book {
             Books::only(path)?
         } else {
             let mut books = Books::default();
-            books.set_book_file(preset(options, "BookFile").map(Path::new))?;
-            let warnings = books.set_user_book(preset(options, "UserBook").map(Path::new))?;
+            books.set_book_file(presets::value(options, "BookFile").map(Path::new))?;
+            let warnings =
+                books.set_user_book(presets::value(options, "UserBook").map(Path::new))?;
             (books, warnings)
         };
         for warning in warnings {
@@ -107,24 +107,23 @@ impl Source {
 
 impl Build {
     fn run(&self, options: &[Setting]) -> Result<()> {
-        let output = Output::new(&self.output)?;
         let mut bytes = 0;
-        for input in &self.inputs {
+        for input in self.inputs.iter().filter(|input| !is_standard_input(input)) {
             bytes += fs::metadata(input).with_context(|| input.display().to_string())?.len();
-            let is_lost =
-                output.is_at(input) && Books::default().set_book_file(Some(input)).is_err();
-            ensure!(!is_lost, "{}: the book would overwrite this input", input.display());
         }
-        let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
-        let bar = ProgressBar::new(bytes).with_style(style);
+        let output = Output::guarded(&self.output, POLYGLOT, &self.inputs, self.force)?.into();
+        let is_sized = self.inputs.iter().all(|input| input.is_file());
+        let template =
+            if is_sized { "{wide_bar} {bytes}/{total_bytes}, {eta} left" } else { "{bytes} read" };
+        let bar = ProgressBar::new(bytes).with_style(ProgressStyle::with_template(template)?);
         let report = |report| match report {
             Report::Progress(bytes) => bar.inc(bytes),
             Report::Warning(warning) => bar.suspend(|| log::warn!("{warning}")),
         };
 
-        // Zero lets the pool take every core.
-        let threads = preset(options, "Threads").and_then(|value| value.parse().ok()).unwrap_or(0);
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
+        let threads = presets::number(options, "Threads").unwrap_or_else(processors::count);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.start_handler(move |index| processors::spread(index, threads)).build()?.install(|| {
             let mut builder = Builder::new(self.max_ply as usize);
             let read = self.inputs.iter().try_for_each(|input| builder.add(input, &report));
             bar.finish_and_clear();
@@ -142,17 +141,14 @@ impl Build {
 
 impl Show {
     fn run(&self, options: &[Setting]) -> Result<()> {
-        let chess960 = preset(options, "UCI_Chess960") == Some("true");
-        let read_fen = if chess960 { Position::from_fen_960 } else { Position::from_fen };
-        let start = self.fen.as_deref().map(read_fen).transpose().context("bad FEN")?;
-        let mut game = Game::new(start.unwrap_or_default());
+        let mut game = Game::new(presets::position(options, self.fen.as_deref())?);
         for row in self.moves.iter().flat_map(|moves| moves.lines()) {
             game.play_line(row).context("bad --moves")?;
         }
         let (position, opening) = (game.position(), Opening::of(&game));
         let moves = self.source.open(options)?.moves(position);
         if self.json {
-            let chess960 = chess960 || position.needs_chess960();
+            let chess960 = presets::is_chess960(options) || position.needs_chess960();
             let describe = |&BookMove { mv, weight }| json!({"uci": mv.uci(chess960), "san": position.san(mv), "weight": weight});
             let (name, eco) = opening.map(|opening| (opening.name, opening.eco)).unzip();
             let moves: Vec<_> = moves.iter().map(describe).collect();

@@ -39,7 +39,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         }
     }
     for request in requests {
-        request.parse::<Genfens>()?.run(&AtomicBool::new(false), &mut console::print)?;
+        request
+            .parse::<Genfens>()?
+            .with_standard_input()
+            .run(&AtomicBool::new(false), &mut console::print)?;
     }
     Ok(())
 }

@@ -5,7 +5,9 @@ mod book;
 mod console;
 mod genfens;
 mod perft;
+#[cfg(feature = "play")]
 mod play;
+mod presets;
 #[cfg(feature = "review")]
 mod review;
 mod solve;
@@ -15,7 +17,11 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use reedswitch_base::allocator::Allocator;
 use reedswitch_engine::{Engine, Setting};
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
 
 /// A fast tournament chess engine that also does what the 1980s chess computers did.
 ///
@@ -37,16 +43,31 @@ enum Command {
     Genfens(genfens::Args),
     Perft(perft::Args),
     Solve(solve::Args),
+    #[cfg(feature = "play")]
     Play(play::Args),
     #[cfg(feature = "review")]
     Review(review::Args),
     Suite(suite::Args),
 }
 
+impl Command {
+    /// A game must outlive an option that asks for too much memory.
+    fn is_game(&self) -> bool {
+        match self {
+            #[cfg(feature = "play")]
+            Self::Play(_) => true,
+            _ => false,
+        }
+    }
+}
+
 fn main() -> ExitCode {
     console::start_logging();
     let Cli { options, command } = Cli::parse_from(genfens::command_line());
     options.iter().filter_map(Setting::warning).for_each(|warning| log::warn!("{warning}"));
+    if command.as_ref().is_some_and(|command| !command.is_game()) {
+        Allocator::exit_when_exhausted();
+    }
     let outcome = match command {
         None => engine_mode(&options),
         Some(Command::Bench(args)) => bench::run(&args, options),
@@ -54,6 +75,7 @@ fn main() -> ExitCode {
         Some(Command::Genfens(args)) => genfens::run(&args),
         Some(Command::Perft(args)) => perft::run(&args, &options),
         Some(Command::Solve(args)) => solve::run(&args, &options),
+        #[cfg(feature = "play")]
         Some(Command::Play(args)) => play::run(args, &options),
         #[cfg(feature = "review")]
         Some(Command::Review(args)) => review::run(&args, &options),
@@ -65,9 +87,12 @@ fn main() -> ExitCode {
 fn engine_mode(options: &[Setting]) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
         let version = env!("CARGO_PKG_VERSION");
-        console::print(&format!(
-            "Reedswitch {version} awaits a GUI. For a game here, 'quit' and run 'reedswitch play'."
-        ));
+        let next = if cfg!(feature = "play") {
+            "For a game here, 'quit' and run 'reedswitch play'."
+        } else {
+            "To leave, type 'quit'."
+        };
+        console::print(&format!("Reedswitch {version} awaits a GUI. {next}"));
     }
     Ok(reedswitch_protocol::serve(Engine::new(options)?)?)
 }

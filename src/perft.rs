@@ -2,13 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use anyhow::Context;
 use clap::value_parser;
 use reedswitch_bench::Perft;
-use reedswitch_chess::Position;
 use reedswitch_engine::Setting;
 
-use crate::console;
+use crate::{console, presets};
 
 /// Counts the legal move sequences of a length, for each first move
 #[derive(clap::Args)]
@@ -30,17 +28,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, options: &[Setting]) -> anyhow::Result<()> {
-    let preset = |name| options.iter().rfind(|setting| setting.name() == name).map(Setting::value);
-    let chess960 = preset("UCI_Chess960") == Some("true");
-    let read_fen = if chess960 { Position::from_fen_960 } else { Position::from_fen };
-    let position =
-        args.fen.as_deref().map(read_fen).transpose().context("bad FEN")?.unwrap_or_default();
-    let number = |name| preset(name).and_then(|value| value.parse().ok());
+    let position = presets::position(options, args.fen.as_deref())?;
+    let number = |name| presets::number(options, name);
     let perft = Perft {
         depth: args.depth,
         threads: args.threads.map(usize::from).or(number("Threads")).unwrap_or(1),
         hash_megabytes: args.hash.or(number("Hash")).unwrap_or(0),
-        chess960,
+        chess960: presets::is_chess960(options),
     };
     Ok(perft.run(&position, &AtomicBool::new(false), &mut console::print)?)
 }

@@ -1,17 +1,17 @@
 //! `reedswitch suite`.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::{ArgGroup, value_parser};
+use reedswitch_base::Input;
 use reedswitch_bench::{Attempt, Problem, Totals};
 use reedswitch_chess::{EpdReader, excerpt};
 use reedswitch_engine::{Engine, Limits, Score, Setting};
 use serde_json::json;
 
-use crate::console;
+use crate::{console, presets};
 
 /// Runs a test suite of EPD positions with bm, am or dm, or the points of the STS
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ use crate::console;
                   reedswitch suite bt2450.epd --time 900 --rating 2450 --option Style=Classic"
 )]
 pub(crate) struct Args {
-    /// The EPD file
+    /// EPD, or PGN with FEN tags; it may be .zst, .gz, .bz2 or .zip, and - is standard input
     file: PathBuf,
     /// Seconds for each position
     #[arg(long, value_name = "S", group = "limit", value_parser = console::seconds)]
@@ -42,16 +42,23 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, options: &[Setting]) -> anyhow::Result<()> {
     let name = args.file.display();
-    let file = File::open(&args.file).with_context(|| format!("cannot read {name}"))?;
+    let file = Input::open(&args.file, &["epd", "fen", "pgn"]).map_err(|error| error.cause);
+    let file = file.with_context(|| format!("cannot read {name}"))?;
     let mut engine = Engine::new(options)?;
     let mut limits = Limits::default();
     (limits.move_time, limits.nodes, limits.depth) = (args.time, args.nodes, args.depth);
 
     let (mut totals, mut bad_lines) = (Totals::default(), 0);
-    for epd in EpdReader::new(file) {
+    for epd in EpdReader::new(file).chess960(presets::is_chess960(options)) {
         let problem = match epd {
-            Ok(epd) => Problem::new(&epd).map_err(|error| format!("line {}: {error}", epd.line)),
-            Err(error) if error.cause.is_fatal() => {
+            Ok(epd) => {
+                if let Some(warning) = epd.warning() {
+                    log::warn!("{name}, line {}: {warning}", epd.line);
+                }
+                Problem::new(&epd).map_err(|error| format!("line {}: {error}", epd.line))
+            }
+            // What was run before an archive broke off is still summed up.
+            Err(error) if error.cause.is_fatal() && totals.problems == 0 => {
                 return Err(error.cause).context(format!("cannot read {name}"));
             }
             Err(error) => Err(error.to_string()),

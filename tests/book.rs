@@ -1,5 +1,7 @@
 //! `reedswitch book`, and agreement with python-chess on the Polyglot format.
 
+mod support;
+
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::Write;
@@ -9,24 +11,26 @@ use std::process::{Command, Stdio};
 use reedswitch_book::{Books, polyglot_key};
 use reedswitch_chess::{Game, Position};
 use serde_json::{Value, json};
+use support::{Finished, shared};
 use tempfile::tempdir;
 
 fn command(folder: &Path, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_reedswitch"));
-    command.current_dir(folder).arg("book").args(args.split(' '));
+    let mut command = support::command(&["book"]);
+    command.current_dir(folder).args(args.split(' '));
     command
 }
 
 /// The exit status, standard output and standard error.
 fn book(folder: &Path, args: &str) -> (i32, String, String) {
-    let output = command(folder, args).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    let Finished { status, out, err } = Finished::of(&mut command(folder, args));
+    (status, out, err)
 }
 
 fn data(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("REEDSWITCH_SHARED").unwrap()).join("data").join(name)
+    shared("data").join(name)
 }
+
+const OLD_BOOK: &[u8] = b"\x46\x3B\x96\x18\x16\x91\xFC\x9C\x03\x1C\0\x01\0\0\0\0";
 
 #[test]
 fn a_book_is_built_shown_and_written_back_as_games() {
@@ -52,7 +56,7 @@ fn a_failed_build_names_its_cause_and_leaves_the_old_book() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
     for (name, contents) in
-        [("old.bin", "old"), ("good.txt", "e4"), ("cut.bin", "\0\x01"), ("empty", "")]
+        [("old.bin", OLD_BOOK), ("good.txt", b"e4"), ("cut.bin", b"\0\x01"), ("empty", b"")]
     {
         fs::write(folder.join(name), contents).unwrap();
     }
@@ -62,20 +66,40 @@ fn a_failed_build_names_its_cause_and_leaves_the_old_book() {
         ("good.txt empty -o old.bin", "empty: the file is empty"),
         ("good.txt -o old.bin --min-games 2", "old.bin: not written"),
         ("good.txt -o nowhere/new.bin", "nowhere/new.bin: "),
-        ("good.txt -o good.txt", "good.txt: the book would overwrite this input"),
     ] {
         let (status, _, errors) = book(folder, &format!("build {args}"));
         assert!(status == 1 && errors.contains(cause), "{args}: {errors}");
     }
-    assert_eq!(fs::read(folder.join("old.bin")).unwrap(), b"old");
+    assert_eq!(fs::read(folder.join("old.bin")).unwrap(), OLD_BOOK);
     assert_eq!(fs::read_dir(folder).unwrap().count(), 4);
+}
+
+#[test]
+fn a_build_replaces_an_input_or_another_kind_of_file_only_by_force() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let files = [("a.pgn", &b"1. d4 *"[..]), ("games.pgn", b"1. c4 *"), ("old.bin", OLD_BOOK)];
+    for (args, reason) in [
+        ("a.pgn -o games.pgn", "it exists and is not a Polyglot book"),
+        ("a.pgn -o ./a.pgn", "it is also an input"),
+        ("a.pgn old.bin -o old.bin", "it is also an input"),
+    ] {
+        let is_intact = |(name, bytes): &(_, &[u8])| fs::read(folder.join(name)).unwrap() == *bytes;
+        files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes)).unwrap();
+        let (status, _, errors) = book(folder, &format!("build {args}"));
+        assert!(status == 1 && errors.contains(reason) && errors.contains("--force"), "{errors}");
+        assert!(files.iter().all(is_intact));
+        assert_eq!(book(folder, &format!("build {args} --force")).0, 0);
+        assert!(!files.iter().all(is_intact));
+    }
+    assert_eq!(book(folder, "build a.pgn -o old.bin").0, 0);
 }
 
 #[test]
 #[cfg(unix)]
 fn a_killed_build_leaves_the_old_book() {
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("old.bin"), "old").unwrap();
+    fs::write(folder.path().join("old.bin"), OLD_BOOK).unwrap();
     let mut build = command(folder.path(), "build /dev/stdin -o old.bin");
     let mut child = build.stdin(Stdio::piped()).spawn().unwrap();
     // More than a pipe holds, so the build is under way when this returns.
@@ -83,7 +107,7 @@ fn a_killed_build_leaves_the_old_book() {
     child.stdin.as_mut().unwrap().write_all(games.as_bytes()).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(fs::read(folder.path().join("old.bin")).unwrap(), b"old");
+    assert_eq!(fs::read(folder.path().join("old.bin")).unwrap(), OLD_BOOK);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 

@@ -3,8 +3,12 @@
 mod support;
 
 use std::fs;
+use std::io::Write;
+use std::path::Path;
 use std::process::Stdio;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use reedswitch_chess::EpdReader;
 use reedswitch_chess::cpu::Cpu;
 use support::{Finished, command, run, shared};
@@ -31,6 +35,15 @@ fn every_instruction_set_gives_the_same_signature() {
             "{signatures:?}"
         );
     }
+}
+
+#[test]
+fn bench_takes_its_numbers_as_testers_type_them() {
+    let nodes =
+        |arguments: &[&str]| run(arguments).last_line().split(' ').next().map(str::to_owned);
+    assert_eq!(nodes(&["bench", "3"]), nodes(&["bench", "--depth", "3"]));
+    assert_eq!(nodes(&["bench", "1", "1", "4"]), nodes(&["bench", "--hash", "1", "--depth", "4"]));
+    assert_ne!(nodes(&["bench", "3"]), nodes(&["bench", "1", "1", "4"]));
 }
 
 #[test]
@@ -149,6 +162,71 @@ fn a_suite_names_its_bad_line_and_runs_the_rest_in_any_encoding() {
     }
 }
 
+const GAME: &str = "[White \"A\"]\n\n1. e4 e5 1-0\n\n";
+const PROBLEM: &str = "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - am Kf1;\n";
+
+/// Each command that reads games or positions, what it reads, and what it then prints.
+const READERS: [(&str, &str, &str); 5] = [
+    ("book build FILE -o out.bin", GAME, "2 moves written"),
+    ("book build FILE -o out.bin", "e4 e5\n", "2 moves written"),
+    ("book show --book FILE", GAME, "e4 "),
+    ("suite FILE --depth 1", PROBLEM, " solved"),
+    ("genfens 1 plies 0 book FILE", PROBLEM, "genfens 4k3/pppp4/"),
+];
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+/// Runs a command on a file that is standard input too, and that it calls `name`.
+fn read(line: &str, name: &str, bytes: &[u8]) -> Finished {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    fs::write(&path, bytes).unwrap();
+    let line = line.replace("FILE", name);
+    let mut command = command(&line.split(' ').collect::<Vec<_>>());
+    Finished::of(command.current_dir(&folder).stdin(fs::File::open(path).unwrap()))
+}
+
+#[test]
+fn every_command_reads_an_archive_and_standard_input() {
+    for (line, text, expected) in READERS {
+        for (name, bytes) in [("file", gzip(text)), ("-", gzip(text)), ("-", text.into())] {
+            let Finished { status, out, err } = read(line, name, &bytes);
+            assert!(status == 0 && out.contains(expected) && err.is_empty(), "{line}: {out}{err}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_archive_is_named_and_what_came_before_counts() {
+    for (line, text, expected) in READERS {
+        let cut = [gzip(&text.repeat(2)), gzip(text)[..14].to_vec()].concat();
+        let Finished { out, err, .. } = read(line, "file", &cut);
+        assert!(out.contains(expected), "{line}: {out}{err}");
+        assert!((out + &err).contains("the archive is cut off"), "{line}: {err}");
+    }
+}
+
+#[test]
+fn an_archive_of_one_endless_line_is_refused() {
+    let endless = gzip(&"e4 ".repeat(1 << 20)).repeat(1000);
+    for (line, ..) in READERS {
+        let Finished { status, err, .. } = read(line, "file", &endless);
+        assert!(status == 1 && err.contains("the line is longer than 1 MiB"), "{line}: {err}");
+    }
+}
+
+#[test]
+fn a_suite_in_pgn_is_run_by_its_fen_tags_or_named_as_games() {
+    let puzzle = "[FEN \"6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1\"]\n\n1. Ra8# 1-0";
+    assert_eq!(suite(puzzle.as_bytes(), &[]).last_line(), "1/1 solved");
+    let refusal = suite(GAME.repeat(3).as_bytes(), &[]).err;
+    assert!(refusal.lines().count() == 1 && refusal.contains("this is a PGN file"), "{refusal}");
+}
+
 #[test]
 fn a_suite_gives_json() {
     let finished = suite(SUITE.as_bytes(), &["--json"]);
@@ -157,6 +235,29 @@ fn a_suite_gives_json() {
     let solved: Vec<String> = rows.iter().map(|row| row["solved"].to_string()).collect();
     assert_eq!(solved, ["true", "false", "true", "false", "2"]);
     assert_eq!((&rows[2]["score"]["mate"], &rows[3]["points"]), (&2.into(), &3.into()));
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_page_and_a_heading() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let listings = ["", "docs", "docs/authors"].map(|folder| fs::read_dir(root.join(folder)));
+    let files = listings.into_iter().flat_map(Result::unwrap).map(|entry| entry.unwrap().path());
+    let anchor = |heading: &str| {
+        let plain = heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "");
+        plain.trim().to_lowercase().replace(' ', "-")
+    };
+    for page in files.filter(|file| file.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let text = fs::read_to_string(&target).unwrap_or_default();
+            let is_there = |line: &str| line.starts_with('#') && anchor(line) == heading;
+            let is_good = target.exists() && (heading.is_empty() || text.lines().any(is_there));
+            assert!(is_good, "{}: {link}", page.display());
+        }
+    }
 }
 
 #[test]

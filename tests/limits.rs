@@ -189,19 +189,27 @@ fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
 }
 
 #[test]
-fn a_hash_of_four_gigabytes_is_resident_or_refused() {
-    let megabytes = |path: &str, key: &str| {
-        let report = fs::read_to_string(path).unwrap();
-        let line = report.lines().find(|line| line.starts_with(key)).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024
-    };
-    let mut engine = Uci::spawn(&mut capped(4096 + CAP_MEGABYTES, &[]));
-    if let [refusal] = &engine.set("Hash=4096")[..] {
-        assert!(refusal.ends_with("4096 MB of memory are not available"), "{refusal}");
-        assert!(megabytes("/proc/meminfo", "MemAvailable") < 2 * 4096);
-    } else {
-        assert!(megabytes(&format!("/proc/{}/status", engine.id()), "VmRSS") >= 4096);
+fn a_command_that_cannot_have_its_memory_says_so_and_fails() {
+    let folder = Folder::new();
+    for (arguments, cause) in [
+        (&["bench", "4096", "1", "1"][..], "4096 MB of memory are not available"),
+        (&["perft", "1", "--hash", "4096"], "4096 MB of memory are not available"),
+        (&["bench", "1", "1024", "1"], "error: "),
+        (&["perft", "1", "--threads", "1024"], "error: "),
+    ] {
+        let Finished { status, err, .. } = Finished::of(&mut folder.command(arguments));
+        assert!(status == 1 && err.contains(cause), "{arguments:?}: {status}, {err}");
     }
+}
+
+#[test]
+fn the_whole_hash_is_resident_before_the_first_search() {
+    const HASH_MEGABYTES: u64 = 128;
+    let mut engine = Uci::spawn(&mut capped(HASH_MEGABYTES + CAP_MEGABYTES, &[]));
+    assert_eq!(engine.set(&format!("Hash={HASH_MEGABYTES}")), [""; 0]);
+    let report = fs::read_to_string(format!("/proc/{}/status", engine.id())).unwrap();
+    let resident = report.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
+    assert!(resident.unwrap().parse::<u64>().unwrap() >= HASH_MEGABYTES << 10);
     assert_eq!(number(engine.search(MIDDLEGAME, "depth 8").last(), "depth"), 8);
 }
 

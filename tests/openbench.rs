@@ -58,8 +58,14 @@ fn a_book_gives_the_starts_less_those_that_are_over_or_lopsided() {
         assert!(opening.ply() >= 2 && opening.occupied().len() <= 10, "{fen}");
     }
 
-    fs::write(&path, format!("nonsense\n{LEVEL}")).unwrap();
+    fs::write(&path, format!("8/8/8/8/8 w\n{LEVEL}")).unwrap();
     assert!(run(&["genfens", &request]).out.contains("my book.epd, such as line 1: "));
+
+    fs::write(&path, format!("Endings\n[FEN \"{LEVEL}\"]\n1. a3 a6 *")).unwrap();
+    assert!(fens(&format!("{request} plies 0"))[0].starts_with("4k3/1ppp4/p7/8/8/P7/"));
+
+    fs::write(&path, "1r2k1r1/pp6/8/8/8/8/PP6/1R2K1R1 w KQkq -").unwrap();
+    assert!(fens(&format!("{request} plies 0"))[0].contains(" w GBgb - "));
 
     for (book, cause) in [
         ("7k/5Q2/6K1/8/8/8/8/8 b - -", "1000 openings in a row were over"),

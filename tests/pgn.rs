@@ -1,12 +1,14 @@
 //! PGN and EPD as they are found in the wild.
 
+mod support;
+
 use std::fs::{self, File};
 use std::path::PathBuf;
 
 use reedswitch_chess::{EpdReader, Pgn, PgnReader};
 
 fn data(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("REEDSWITCH_SHARED").unwrap()).join("data").join(name)
+    support::shared("data").join(name)
 }
 
 #[test]

@@ -111,6 +111,25 @@ fn a_damaged_table_is_named_and_play_goes_on() {
 }
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "needs REEDSWITCH_SHARED")]
+fn a_table_that_shrinks_in_use_is_named_once_and_probed_no_more() {
+    const KRK: &str = "8/8/8/4k3/8/8/8/KR6 w - - 0 1";
+    let folder = tempfile::tempdir().unwrap();
+    let (path, whole) = (folder.path().join("KRvK.rtbw"), shared("data/syzygy/3-4/KRvK.rtbw"));
+    fs::write(&path, fs::read(&whole).unwrap()).unwrap();
+    let (mut engine, _) = with_tables(&[folder.path()]);
+    assert!(number(engine.search(KRK, "depth 3").last(), "tbhits") > 0);
+
+    fs::write(&path, "").unwrap();
+    let said = engine.search(KRK, "depth 3").notices().concat();
+    assert!(said.contains("table KRvK is damaged"), "{said}");
+
+    fs::write(&path, fs::read(&whole).unwrap()).unwrap();
+    let search = engine.search(KRK, "depth 3");
+    assert!(search.notices().is_empty() && number(search.last(), "cp") < 10_000, "{search:?}");
+}
+
+#[test]
 fn a_missing_folder_is_named_and_play_goes_on() {
     let (mut engine, notices) = with_tables(&[Path::new("./syzygy/")]);
     assert!(notices.contains("./syzygy/ is not used") && notices.contains("no WDL tables"));

@@ -21,6 +21,7 @@ use std::arch::is_x86_feature_detected as is_detected;
 use std::sync::LazyLock;
 
 /// Proof that the processor has an instruction set.
+#[doc(alias("SIMD", "runtime dispatch"))]
 pub trait Isa: Copy + Send + Sync {
     /// Calls `body`, which should be an `#[inline(always)]` closure, compiled for this set.
     fn run<R>(self, body: impl FnOnce() -> R) -> R;

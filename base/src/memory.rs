@@ -18,6 +18,7 @@ const HUGE_PAGE: usize = 2 * MEGABYTE;
 pub struct OutOfMemory(usize);
 
 /// A slice of zeroed slots. The system supplies each page when it is first touched.
+#[doc(alias("large pages", "THP"))]
 pub struct Table<T> {
     first: NonNull<T>,
     len: usize,

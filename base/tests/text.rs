@@ -40,13 +40,6 @@ fn a_huge_line_is_refused_and_reading_goes_on() {
 }
 
 #[test]
-fn an_endless_line_ends_the_reading() {
-    let refusal = "line 2: the line is longer than 1 MiB, and reading stops in it";
-    assert_eq!(lines(b"a\n".chain(io::repeat(b'x'))), ["a", refusal]);
-    assert_eq!(lines(b"a\nbcd".chain(io::repeat(0))), ["a", refusal]);
-}
-
-#[test]
 fn names_in_the_old_code_pages_are_read() {
     let latin =
         ["Hübner, R", "Guðmundsson", "Møller", "Ibáñez", "Réti", "Þórsson", "½-½", "Åström"];

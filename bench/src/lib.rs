@@ -4,6 +4,7 @@ mod against;
 mod openings;
 mod peer;
 mod perft;
+mod sample;
 mod signature;
 mod suite;
 

@@ -1,15 +1,16 @@
 //! `genfens`: random but playable openings for self-play, as OpenBench asks for them.
 
-use std::fs::File;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fastrand::Rng;
-use reedswitch_chess::{EpdReader, Game, Position, TextLines, excerpt};
+use reedswitch_base::is_standard_input;
+use reedswitch_chess::{Game, Position, excerpt};
 use reedswitch_engine::{Engine, Limits, Score, Setting};
 
+use crate::sample::sample_book;
 use crate::{BenchError, Print};
 
 const KEYWORDS: [&str; 4] = ["seed", "book", "plies", "margin"];
@@ -22,8 +23,6 @@ const DEFAULT_MARGIN: u32 = 300;
 const JUDGING_NODES: u64 = 3000;
 /// After this many failures in a row, the book or the margin is at fault.
 const MOST_FAILURES: u32 = 1000;
-/// Only a sample of a book is parsed: some have millions of lines, and OpenBench waits 15 seconds.
-const SAMPLE_SIZE: usize = 1 << 14;
 
 /// Random moves from a position, most of which at least do not give material away.
 pub fn random_opening(start: Position, plies: RangeInclusive<u32>, rng: &mut Rng) -> Position {
@@ -45,6 +44,7 @@ pub struct Genfens {
     book: Option<PathBuf>,
     plies: Option<u32>,
     margin: u32,
+    owns_input: bool,
 }
 
 /// A text up to its first keyword, and from there on. A path keeps its spaces this way.
@@ -65,7 +65,14 @@ impl FromStr for Genfens {
     fn from_str(arguments: &str) -> Result<Self, BenchError> {
         let (count, mut rest) = split_before_keyword(arguments);
         let count = read_number("the count", count)?;
-        let mut request = Self { count, seed: 0, book: None, plies: None, margin: DEFAULT_MARGIN };
+        let mut request = Self {
+            count,
+            seed: 0,
+            book: None,
+            plies: None,
+            margin: DEFAULT_MARGIN,
+            owns_input: false,
+        };
         while let Some(keyword) = KEYWORDS.into_iter().find(|word| rest.starts_with(word)) {
             let value;
             (value, rest) = split_before_keyword(&rest[keyword.len()..]);
@@ -87,10 +94,18 @@ impl FromStr for Genfens {
 }
 
 impl Genfens {
+    /// Lets the book `-` be standard input, which in a UCI session it cannot be.
+    pub fn with_standard_input(self) -> Self {
+        Self { owns_input: true, ..self }
+    }
+
     /// Prints each opening as it is found. They depend on nothing but the request and the build.
     pub fn run(&self, stop: &AtomicBool, print: Print) -> Result<(), BenchError> {
         let mut rng = Rng::with_seed(self.seed);
         let (starts, usual_plies) = match &self.book {
+            Some(path) if is_standard_input(path) && !self.owns_input => {
+                return Err(BenchError("standard input is in use, and cannot be the book".into()));
+            }
             Some(path) => (sample_book(path, &mut rng, print)?, PLIES_FROM_BOOK),
             None => (vec![Position::default()], PLIES_FROM_START),
         };
@@ -131,46 +146,13 @@ fn small_engine() -> Result<Engine, Box<dyn std::error::Error>> {
     Ok(Engine::new(&[Setting::new("Hash", "1")?])?)
 }
 
-/// Positions from all over an EPD file, at least one. The first bad line that it meets is reported.
-fn sample_book(path: &Path, rng: &mut Rng, print: Print) -> Result<Vec<Position>, BenchError> {
-    let refusal = |cause: String| BenchError(format!("cannot read {}: {cause}", path.display()));
-    let file = File::open(path).map_err(|error| refusal(error.to_string()))?;
-    let (mut lines, mut sample, mut first_fault) = (TextLines::new(file), Vec::new(), None);
-    while let Some(line) = lines.next_line() {
-        let line = match line {
-            Ok(line) => line,
-            Err(error) if error.cause.is_fatal() => return Err(refusal(error.to_string())),
-            Err(error) => {
-                first_fault.get_or_insert(error.to_string());
-                continue;
-            }
-        };
-        let slot = if sample.len() < SAMPLE_SIZE { sample.len() } else { rng.usize(..line.number) };
-        match (slot < SAMPLE_SIZE).then(|| EpdReader::new(line.text.as_bytes()).next()).flatten() {
-            Some(Ok(epd)) if slot == sample.len() => sample.push(epd.position),
-            Some(Ok(epd)) => sample[slot] = epd.position,
-            Some(Err(error)) => {
-                first_fault.get_or_insert(format!("line {}: {}", line.number, error.cause));
-            }
-            None => {}
-        }
-    }
-    if sample.is_empty() {
-        return Err(refusal(first_fault.unwrap_or_else(|| "it has no position".to_owned())));
-    }
-    if let Some(fault) = first_fault {
-        print(&format!("info string skipping bad lines of {}, such as {fault}", path.display()));
-    }
-    Ok(sample)
-}
-
 #[test]
 fn a_request_takes_any_seed_and_a_path_with_spaces() {
     let text = "7 seed 18446744073709551615 book Books/my  seeds.epd margin 50 ";
     let book = Some("Books/my  seeds.epd".into());
     assert_eq!(
         text.parse::<Genfens>().unwrap(),
-        Genfens { count: 7, seed: u64::MAX, book, plies: None, margin: 50 }
+        Genfens { count: 7, seed: u64::MAX, book, plies: None, margin: 50, owns_input: false }
     );
     for (text, cause) in [
         ("", "the count needs a whole number, not ''"),

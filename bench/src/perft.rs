@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use rayon::prelude::*;
+use reedswitch_base::processors;
 use reedswitch_chess::{Move, PerftCache, Position};
 
 use crate::{BenchError, Print, per_second};
@@ -39,7 +40,9 @@ impl Perft {
         }
         let cache =
             PerftCache::new(self.hash_megabytes).map_err(|error| BenchError(error.to_string()))?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let threads = self.threads;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        let pool = pool.start_handler(move |index| processors::spread(index, threads)).build();
         let pool =
             pool.map_err(|error| BenchError(format!("cannot start the threads: {error}")))?;
         let chess960 = self.chess960 || position.needs_chess960();

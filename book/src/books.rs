@@ -1,13 +1,15 @@
 //! The books that an engine plays from, and the choice of a move.
 
-use std::io::Read;
 use std::path::Path;
 
-use reedswitch_chess::{Move, Position, TextLines};
+use reedswitch_base::is_standard_input;
+use reedswitch_chess::{Move, Position, TextError};
 
 use crate::error::Fault;
+use crate::files::regular_file;
 use crate::polyglot::Polyglot;
-use crate::text::{HEAD, TextBook};
+use crate::source::Source;
+use crate::text::TextBook;
 use crate::{BookError, BookMove, Lines, Warning, builtin};
 
 /// The user's own lines, then a Polyglot file or else the built-in book. Making one costs nothing.
@@ -39,19 +41,22 @@ impl Books {
     /// The plies that books are played and built to, unless told otherwise.
     pub const DEFAULT_DEPTH: u32 = 60;
 
-    /// One file alone, whether Polyglot, text or PGN.
+    /// One file alone, whether Polyglot, text or PGN, or standard input for `-`.
     pub fn only(path: &Path) -> Result<(Self, Vec<Warning>), BookError> {
-        let mut books = Self { main: Main::Absent, ..Self::default() };
-        let mut head = Vec::new();
-        let read = crate::files::open_regular(path)
-            .and_then(|(file, _)| Ok(file.take(HEAD).read_to_end(&mut head)?));
-        read.map_err(|fault| fault.at(path))?;
-        let warnings = if is_binary(path, &head) {
-            books.set_book_file(Some(path)).map(|()| Vec::new())
-        } else {
-            books.set_user_book(Some(path))
-        }?;
-        Ok((books, warnings))
+        let read = || -> Result<_, Fault> {
+            if !is_standard_input(path) {
+                regular_file(path)?;
+            }
+            let (user, main, warnings) = match Source::open(path)? {
+                Source::Polyglot(book) => (None, Main::File(book), Vec::new()),
+                Source::Text(text, input) => {
+                    let (book, warnings) = TextBook::read(path, text, input)?;
+                    (Some(book), Main::Absent, warnings)
+                }
+            };
+            Ok((Self { user, main, ..Self::default() }, warnings))
+        };
+        read().map_err(|fault| fault.at(path))
     }
 
     /// Reads the user's text book, or drops it, and returns the rows that were cut short. After an
@@ -59,7 +64,11 @@ impl Books {
     pub fn set_user_book(&mut self, path: Option<&Path>) -> Result<Vec<Warning>, BookError> {
         self.user = None;
         let Some(path) = path else { return Ok(Vec::new()) };
-        let (book, warnings) = TextBook::open(path).map_err(|fault: Fault| fault.at(path))?;
+        let read = || match Source::open(&regular_file(path)?)? {
+            Source::Text(text, input) => TextBook::read(path, text, input),
+            Source::Polyglot(_) => Err(TextError::NotText.into()),
+        };
+        let (book, warnings) = read().map_err(|fault: Fault| fault.at(path))?;
         self.user = Some(book);
         Ok(warnings)
     }
@@ -115,10 +124,4 @@ impl Books {
     pub fn lines(&self) -> Lines<'_> {
         Lines::new(self)
     }
-}
-
-/// Whether a file, of which this is the start, can only be meant as a Polyglot book.
-pub(crate) fn is_binary(path: &Path, head: &[u8]) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
-        || matches!(TextLines::new(head).next_line(), Some(Err(_)))
 }

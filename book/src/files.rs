@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{BookError, Fault};
 
@@ -14,6 +14,11 @@ pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Fault> {
         0 => Err(Fault::Empty),
         size => Ok((File::open(path)?, size)),
     }
+}
+
+/// The path of a file that can be read without waiting, in a form that never means standard input.
+pub(crate) fn regular_file(path: &Path) -> Result<PathBuf, Fault> {
+    open_regular(path).map(|_| Path::new(".").join(path))
 }
 
 pub(crate) fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {

@@ -28,6 +28,8 @@ mod lines;
 mod names;
 mod polyglot;
 mod routes;
+mod rows;
+mod source;
 mod text;
 
 pub use books::Books;
@@ -39,4 +41,5 @@ pub use key::polyglot_key;
 pub use learning::Learning;
 pub use lines::Lines;
 pub use names::Opening;
+pub use polyglot::POLYGLOT;
 pub use routes::Routes;

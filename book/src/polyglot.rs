@@ -5,11 +5,12 @@ use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use reedswitch_base::{FileKind, Input};
 use reedswitch_chess::Position;
 
 use crate::entry::{BookMove, MoveCode, legal_moves};
 use crate::error::Fault;
-use crate::files::{open_regular, read_at};
+use crate::files::{open_regular, read_at, regular_file};
 use crate::polyglot_key;
 
 const FORMAT: &str = "Polyglot book";
@@ -43,6 +44,24 @@ impl Entry {
     }
 }
 
+/// A Polyglot book, for a command that is about to replace it.
+pub const POLYGLOT: FileKind = FileKind::new("a Polyglot book", |start| {
+    // A very short text could pass for an entry, but has no zero bytes.
+    start.len() % ENTRY_SIZE == 0 && start.contains(&0) && is_genuine(&entries_in(start))
+});
+
+fn entries_in(bytes: &[u8]) -> Vec<Entry> {
+    bytes.as_chunks().0.iter().copied().map(Entry::from_bytes).collect()
+}
+
+/// The format has no magic number, so a book is known by its order and its moves.
+fn is_genuine(sample: &[Entry]) -> bool {
+    let is_text = |entry: &Entry| entry.to_bytes()[..12].iter().all(|b| (b'\t'..=b'~').contains(b));
+    sample.is_sorted_by_key(|entry| entry.key)
+        && sample.iter().any(|entry| entry.key != 0 && entry.code.is_plausible())
+        && !sample.iter().all(is_text)
+}
+
 /// An open book. It is read rather than mapped, so a file that shrinks cannot kill the engine.
 #[derive(Debug)]
 pub(crate) struct Polyglot {
@@ -51,8 +70,25 @@ pub(crate) struct Polyglot {
 }
 
 impl Polyglot {
+    /// A compressed book is unpacked into a temporary file.
     pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
-        let (file, size) = open_regular(path)?;
+        Self::of_file(open_regular(path)?.0).or_else(|fault| {
+            let input = Input::open(&regular_file(path)?, &["bin"]).map_err(|error| error.cause)?;
+            if input.is_archive() { Self::copy_of(input) } else { Err(fault) }
+        })
+    }
+
+    pub(crate) fn copy_of(mut input: Input) -> Result<Self, Fault> {
+        if !is_genuine(&entries_in(input.head())) {
+            return Err(Fault::Foreign(FORMAT));
+        }
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut input, &mut copy)?;
+        Self::of_file(copy)
+    }
+
+    fn of_file(file: File) -> Result<Self, Fault> {
+        let size = file.metadata()?.len();
         if size % ENTRY_SIZE as u64 != 0 {
             return Err(Fault::CutOff(FORMAT));
         }
@@ -60,7 +96,6 @@ impl Polyglot {
         if book.looks_genuine()? { Ok(book) } else { Err(Fault::Foreign(FORMAT)) }
     }
 
-    /// The format has no magic number, so a book is known by its order and its moves.
     fn looks_genuine(&self) -> io::Result<bool> {
         let mut sample = self.read(0, PAGE)?;
         let last_page = self.len.saturating_sub(PAGE).max(PAGE);
@@ -68,11 +103,7 @@ impl Polyglot {
             sample.extend(self.read(index, 1)?);
         }
         sample.extend(self.read(last_page, PAGE)?);
-        let is_text =
-            |entry: &Entry| entry.to_bytes()[..12].iter().all(|b| (b'\t'..=b'~').contains(b));
-        Ok(sample.is_sorted_by_key(|entry| entry.key)
-            && sample.iter().any(|entry| entry.key != 0 && entry.code.is_plausible())
-            && !sample.iter().all(is_text))
+        Ok(is_genuine(&sample))
     }
 
     /// Up to `count` entries from index `first` on.

@@ -119,6 +119,29 @@ fn a_row_counts_up_to_its_first_bad_move() {
 }
 
 #[test]
+fn a_row_goes_on_from_the_last_where_its_numbers_say_so() {
+    let folder = tempdir().unwrap();
+    let read = |rows: &str| {
+        let (books, warnings) = Books::only(&save(&folder, "mine.txt", rows)).unwrap();
+        let lines = books.lines().map(|game| Position::default().san_line(game.moves()));
+        (lines.collect::<Vec<_>>(), warnings.iter().map(ToString::to_string).collect::<String>())
+    };
+    for rows in [
+        "1. e4 e5 2. Nf3 Nc6\n3. d4 exd4",
+        "My openings\n\n1.e4 e5 2.Nf3\n2...Nc6 3.\nd4\nexd4",
+        "1. e4 e5 2. Nf3\r\n\r\nNc6 3. d4 exd4\r\n",
+    ] {
+        assert_eq!(
+            read(rows),
+            (vec!["1.e4 e5 2.Nf3 Nc6 3.d4 exd4".into()], String::new()),
+            "{rows}"
+        );
+    }
+    let (lines, warning) = read("1. e4 e5\n3. d4 d5");
+    assert!(lines == ["1.e4 e5"] && warning.contains("line 2: the row begins at move 3"));
+}
+
+#[test]
 fn a_bad_file_is_named_and_left_alone_and_play_goes_on() {
     let folder = tempdir().unwrap();
     let whole = entry(&Position::default(), "e2e4", 1);

@@ -1,4 +1,4 @@
-//! Static exchange evaluation: the material outcome of all captures on one square.
+//! Static exchange evaluation (SEE): the material outcome of all captures on one square.
 
 use crate::{Kind, Move, Position, attacks};
 
@@ -12,6 +12,7 @@ impl Position {
 
     /// Whether a legal move wins at least `threshold` centipawns once both sides have taken on its
     /// square, cheapest man first, for as long as it pays. Pins are ignored.
+    #[doc(alias("SEE", "static exchange evaluation"))]
     #[inline(always)]
     pub fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
         // `surplus` is how far above its goal the side that has just captured stands.

@@ -75,8 +75,13 @@ impl Game {
 
     /// How often the present position has stood on the board, this time included.
     pub fn occurrences(&self) -> usize {
-        let key = self.position().key();
-        self.repeatable_positions().iter().filter(|earlier| earlier.key() == key).count()
+        self.occurrences_of(self.position())
+    }
+
+    /// How often a position has stood on the board since the last capture or pawn move.
+    #[doc(alias("repetition", "threefold"))]
+    pub fn occurrences_of(&self, position: &Position) -> usize {
+        self.repeatable_positions().iter().filter(|earlier| earlier.key() == position.key()).count()
     }
 
     /// Why the game is over, if it is, taking every draw that could be claimed as claimed.

@@ -1,4 +1,4 @@
-//! Sliding attacks by multiplicative hashing, from the tables that `build.rs` generates.
+//! Magic bitboards: sliding attacks by multiplicative hashing, from the tables that `build.rs` generates.
 #![allow(unsafe_code, clippy::unreadable_literal)]
 
 use crate::{Bitboard, Square};
@@ -20,12 +20,14 @@ fn look_up(magic: &Magic, occupied: Bitboard) -> Bitboard {
 }
 
 /// The squares that a bishop attacks, up to and including the first occupied one on each ray.
+#[doc(alias = "magic bitboards")]
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     look_up(&BISHOP[square], occupied)
 }
 
 /// The squares that a rook attacks, up to and including the first occupied one on each ray.
+#[doc(alias = "magic bitboards")]
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     look_up(&ROOK[square], occupied)

@@ -6,6 +6,7 @@ use crate::{Bitboard, Kind, Move, MoveList, Position, Square, attacks};
 
 /// Which of the legal moves to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(alias("movegen", "staged move generation", "tactical moves"))]
 pub enum MoveSet {
     /// Captures and promotions.
     Noisy,

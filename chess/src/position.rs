@@ -198,12 +198,14 @@ impl Position {
     }
 
     /// A hash of all that the repetition rule compares.
+    #[doc(alias("Zobrist", "hash"))]
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key
     }
 
     /// A hash of the pawns alone.
+    #[doc(alias = "pawn hash")]
     #[inline(always)]
     pub fn pawn_key(&self) -> u64 {
         self.pawn_key
@@ -289,6 +291,7 @@ impl Position {
     }
 
     /// The position after a move, which must be legal here.
+    #[doc(alias("make move", "copy-make"))]
     #[inline(always)]
     pub fn play(&self, mv: Move) -> Self {
         let mut next = *self;
@@ -328,6 +331,7 @@ impl Position {
     }
 
     /// The position with the other side to move; none in check.
+    #[doc(alias = "null move")]
     #[inline(always)]
     pub fn pass(&self) -> Option<Self> {
         if self.in_check() {

@@ -159,6 +159,7 @@ impl Position {
 
     /// The start position of double Chess960 with each side's Scharnagl number, modulo 960. Equal
     /// numbers give Chess960, and 518 twice gives standard chess.
+    #[doc(alias("FRC", "DFRC", "Fischer random"))]
     pub fn chess960(white: usize, black: usize) -> Self {
         let mut setup = Setup::default();
         for (color, number) in [(Color::White, white), (Color::Black, black)] {

@@ -1,4 +1,4 @@
-//! The random numbers from which position keys are made.
+//! Zobrist hashing: the random numbers from which position keys are made.
 
 use crate::{Bitboard, Color, Kind, Square};
 

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use reedswitch_base::processors;
 
 use crate::EngineError;
 use crate::search::selective::Memory;
@@ -10,6 +11,7 @@ use crate::search::selective::Memory;
 /// Room for the deepest search, with the large frames of an unoptimised build.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
+/// The threads of Lazy SMP, each with its own history tables.
 pub(crate) struct Threads {
     own: Box<Memory>,
     /// Each helper locks only its own, so no lock is ever contended.
@@ -26,6 +28,7 @@ impl Threads {
         let builder = ThreadPoolBuilder::new()
             .num_threads(count - 1)
             .stack_size(STACK_BYTES)
+            .start_handler(move |index| processors::spread(index + 1, count))
             .thread_name(|index| format!("helper {index}"));
         let pool = (count > 1).then(|| builder.build()).transpose();
         Ok(Self {

@@ -11,6 +11,7 @@ use reedswitch_base::dialogue::Reader;
 use reedswitch_engine::{Engine, Runner};
 
 // Released under these paths.
+#[cfg(feature = "play")]
 pub use reedswitch_terminal::{LevelChoice, Sides, Start, play};
 
 /// How a protocol's turn ends.

@@ -11,9 +11,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::FileError;
+use crate::text::MAX_LINE;
 use unpack::Packing;
 
-pub(crate) fn is_standard_input(path: &Path) -> bool {
+/// Whether a path is `-`.
+pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -51,6 +53,25 @@ impl<R: Seek> Seek for Metered<R> {
     }
 }
 
+/// Gives up in a line without end, which a pipe or a small archive can hold.
+struct Bounded<R> {
+    source: R,
+    unended: usize,
+}
+
+impl<R: Read> Read for Bounded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const ENDLESS: usize = 64 * MAX_LINE;
+        if self.unended > ENDLESS {
+            return Err(io::Error::other("the line is longer than 1 MiB, and reading stops in it"));
+        }
+        let count = self.source.read(buffer)?;
+        let ending = memchr::memrchr2(b'\n', b'\r', &buffer[..count]);
+        self.unended = ending.map_or(self.unended + count, |at| count - at);
+        Ok(count)
+    }
+}
+
 /// The contents of a file, or of standard input for `-`. Zstandard, gzip, bzip2 and zip are known
 /// by their first bytes, and unpacked on a thread of their own in bounded memory.
 ///
@@ -64,6 +85,7 @@ pub struct Input {
     failure: Option<io::Error>,
     rest: Box<dyn Read + Send>,
     meter: Meter,
+    is_archive: bool,
 }
 
 impl Input {
@@ -84,9 +106,16 @@ impl Input {
         };
         let mut stored = Self::new(stored, meter.clone());
         stored.failure.take().map_or(Ok(()), Err)?;
-        let Some(packing) = Packing::of(stored.head())? else { return Ok(stored) };
         let file = (!is_standard_input(path) && path.is_file()).then(|| path.to_owned());
-        Ok(Self::new(Box::new(packing.unpack(stored, file, extensions)?), meter))
+        let input = match Packing::of(stored.head())? {
+            None if file.is_some() => return Ok(stored),
+            None => stored,
+            Some(packing) => {
+                let unpacked = packing.unpack(stored, file, extensions)?;
+                Self { is_archive: true, ..Self::new(Box::new(unpacked), meter) }
+            }
+        };
+        Ok(Self { rest: Box::new(Bounded { source: input.rest, unended: 0 }), ..input })
     }
 
     fn new(mut source: Box<dyn Read + Send>, meter: Meter) -> Self {
@@ -94,12 +123,17 @@ impl Input {
         let failure = source.by_ref().take(Self::HEAD).read_to_end(&mut head).err();
         // A terminal would wait for a second end of input.
         let rest = if head.len() as u64 == Self::HEAD { source } else { Box::new(io::empty()) };
-        Self { head: Cursor::new(head), failure, rest, meter }
+        Self { head: Cursor::new(head), failure, rest, meter, is_archive: false }
     }
 
     /// The first 64 KiB, unpacked, by which to tell what kind of file it is. They are still read.
     pub fn head(&self) -> &[u8] {
         self.head.get_ref()
+    }
+
+    /// Whether it is unpacked on the way.
+    pub fn is_archive(&self) -> bool {
+        self.is_archive
     }
 
     /// For a progress bar whose length is the size of the file.

@@ -11,8 +11,6 @@ use super::decode;
 /// The longest line that is read, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
 const BLOCK: usize = 64 << 10;
-/// A line is given up as endless after this many bytes, which a small archive can hold many times.
-const ENDLESS: usize = 64 * MAX_LINE;
 /// How much of a file's start shows whether it is text.
 const SAMPLE: usize = 1 << 10;
 
@@ -33,8 +31,6 @@ pub struct LineError<E> {
 pub enum TextError {
     #[error("the line is longer than 1 MiB")]
     TooLong,
-    #[error("the line is longer than 1 MiB, and reading stops in it")]
-    Endless,
     #[error("this is not a text file")]
     NotText,
     #[error(transparent)]
@@ -45,6 +41,16 @@ impl TextError {
     /// Whether the rest of the file is lost too.
     pub fn is_fatal(&self) -> bool {
         !matches!(self, Self::TooLong)
+    }
+
+    /// Whether the whole file is to be refused. An archive that is cut off or damaged ends here
+    /// too, but what was read of it is still good.
+    pub fn spoils_file(&self) -> bool {
+        use io::ErrorKind::{InvalidData, UnexpectedEof};
+        match self {
+            Self::Io(error) => !matches!(error.kind(), UnexpectedEof | InvalidData),
+            _ => self.is_fatal(),
+        }
     }
 }
 
@@ -97,8 +103,6 @@ pub struct TextLines<R> {
     /// The last line ended in CR, so an LF next belongs to it.
     after_cr: bool,
     has_begun: bool,
-    /// The bytes read since the last line ending, with the zeros and all else that was dropped.
-    unended: usize,
     exhausted: bool,
     /// Why the source ended. The whole lines before it come first.
     failure: Option<TextError>,
@@ -115,7 +119,6 @@ impl<R: Read> TextLines<R> {
             number: 0,
             after_cr: false,
             has_begun: false,
-            unended: 0,
             exhausted: false,
             failure: None,
         }
@@ -155,7 +158,7 @@ impl<R: Read> TextLines<R> {
             is_too_long |= line.len() > MAX_LINE;
             if ending.is_some() {
                 self.after_cr = self.buffer[line.end] == b'\r';
-                (self.start, self.unended) = (line.end + 1, 0);
+                self.start = line.end + 1;
             } else if !self.exhausted {
                 self.refill(if is_too_long { line.end } else { line.start });
                 continue;
@@ -176,21 +179,14 @@ impl<R: Read> TextLines<R> {
         let kept = self.buffer.len();
         let read = self.source.by_ref().take(BLOCK as u64).read_to_end(&mut self.buffer);
         let block = &self.buffer[kept..];
-        self.unended += block.len();
         self.exhausted = block.len() < BLOCK;
         self.failure = read.err().map(TextError::Io);
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         if is_first && is_binary(&block[..block.len().min(SAMPLE)]) {
-            self.give_up(TextError::NotText);
-        } else if self.unended > ENDLESS {
-            self.give_up(TextError::Endless);
+            self.buffer.clear();
+            (self.exhausted, self.failure) = (true, Some(TextError::NotText));
         } else if memchr::memchr(0, block).is_some() {
             self.buffer.retain(|&byte| byte != 0);
         }
-    }
-
-    fn give_up(&mut self, cause: TextError) {
-        self.buffer.clear();
-        (self.exhausted, self.failure) = (true, Some(cause));
     }
 }

@@ -2,20 +2,20 @@
 
 mod tally;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use rayon::prelude::*;
+use reedswitch_base::Input;
 use reedswitch_chess::{GameResult, GameText, LineError, Move, PgnError, PgnReader, Position};
 use tally::{Count, Tally};
 
-use crate::books::is_binary;
 use crate::entry::MoveCode;
 use crate::error::Fault;
 use crate::key::KeyTracker;
 use crate::polyglot::Polyglot;
-use crate::text::{HEAD, is_pgn, read_rows};
+use crate::rows::read_rows;
+use crate::source::{Source, Text};
 use crate::{BookError, Output, Warning};
 
 /// A loss earns nothing, and the floor of 1 that keeps its move stays below a draw.
@@ -104,15 +104,18 @@ impl Harvest {
     }
 }
 
-/// Reports the bytes that pass through it.
-struct Metered<'a, R> {
-    source: R,
+/// Reports how much of the file, as it is stored, has been read.
+struct Metered<'a> {
+    input: Input,
+    reported: u64,
     report: &'a (dyn Fn(Report) + Sync),
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl Read for Metered<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.source.read(buffer).inspect(|&count| (self.report)(Report::Progress(count as u64)))
+        let (count, bytes) = (self.input.read(buffer)?, self.input.meter().bytes());
+        (self.report)(Report::Progress(bytes - std::mem::replace(&mut self.reported, bytes)));
+        Ok(count)
     }
 }
 
@@ -121,7 +124,7 @@ fn read_batch(reader: &mut PgnReader<impl Read>) -> Result<Batch, Fault> {
     while bytes < BATCH_BYTES {
         match reader.next_text() {
             None => break,
-            Some(Err(LineError { cause: PgnError::Text(cause), .. })) if cause.is_fatal() => {
+            Some(Err(LineError { cause: PgnError::Text(cause), .. })) if cause.spoils_file() => {
                 return Err(cause.into());
             }
             Some(game) => {
@@ -149,24 +152,22 @@ impl Builder {
         self.skipped
     }
 
-    /// Reads PGN or a text book, either of which may be a pipe, or all of a Polyglot book. The
-    /// work runs on rayon's threads, and warnings come in the order of the file.
+    /// Reads PGN, a text book or all of a Polyglot book, which may be compressed, a pipe or `-`. Of
+    /// an archive that breaks off, the games before the break count, with a warning. The work runs
+    /// on rayon's threads, and warnings come in the order of the file.
     pub fn add(&mut self, path: &Path, report: &(dyn Fn(Report) + Sync)) -> Result<(), BookError> {
         self.add_file(path, report).map_err(|fault| fault.at(path))
     }
 
     fn add_file(&mut self, path: &Path, report: &(dyn Fn(Report) + Sync)) -> Result<(), Fault> {
-        let (mut file, mut head) = (Metered { source: File::open(path)?, report }, Vec::new());
-        file.by_ref().take(HEAD).read_to_end(&mut head)?;
-        let (source, read_before) = (head.as_slice().chain(file), self.games + self.skipped);
-        if head.is_empty() {
-            return Err(Fault::Empty);
-        } else if is_pgn(path, &head) {
-            self.add_pgn(path, PgnReader::new(source), report)?;
-        } else if is_binary(path, &head) {
-            return self.add_polyglot(Polyglot::open(path)?);
-        } else {
-            self.add_rows(path, source, report)?;
+        let read_before = self.games + self.skipped;
+        let metered = |input| Metered { input, reported: 0, report };
+        match Source::open(path)? {
+            Source::Polyglot(book) => return self.add_polyglot(book),
+            Source::Text(Text::Games, input) => {
+                self.add_pgn(path, PgnReader::new(metered(input)), report)?;
+            }
+            Source::Text(Text::Rows, input) => self.add_rows(path, metered(input), report)?,
         }
         if self.games + self.skipped > read_before { Ok(()) } else { Err(Fault::NoMoves(None)) }
     }

@@ -1,5 +1,7 @@
-//! Syzygy endgame tablebases: `folders` finds them, `probe` reads them, `root` picks moves by them.
+//! Syzygy endgame tablebases: `folders` finds them, `probe` reads them through `files`, and
+//! `root` picks moves by them.
 
+mod files;
 mod folders;
 mod probe;
 mod root;

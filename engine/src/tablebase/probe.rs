@@ -1,13 +1,14 @@
-//! Reading the tables. Only this file knows `shakmaty`.
-#![allow(unsafe_code)]
+//! Reading the tables. Only this file and `files` know `shakmaty`.
 
 use std::io;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use reedswitch_chess::{Color, Kind, Position};
 use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
 use shakmaty_syzygy::SyzygyError;
+
+use super::files::Files;
 
 /// What best play gives the side to move, if the fifty-move count starts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,22 +33,18 @@ impl Verdict {
     }
 }
 
+/// Syzygy endgame tablebases (EGTB): WDL for the search, and DTZ for the root.
 pub(crate) struct Tablebase {
     tables: shakmaty_syzygy::Tablebase<Chess>,
-    /// The first failure to read a table, until the user has been told.
-    fault: OnceLock<String>,
-    has_complained: bool,
+    files: Arc<Files>,
+    complaint: String,
 }
 
 impl Tablebase {
     pub(super) fn new() -> Self {
-        // SAFETY: the tables are mapped into memory, which is sound while no other program changes
-        // them. They are read-only data, and the manual says to leave them alone while in use.
-        #[cfg(target_pointer_width = "64")]
-        let tables = unsafe { shakmaty_syzygy::Tablebase::with_mmap_filesystem() };
-        #[cfg(not(target_pointer_width = "64"))]
-        let tables = shakmaty_syzygy::Tablebase::new();
-        Self { tables, fault: OnceLock::new(), has_complained: false }
+        let files = Arc::new(Files::new());
+        let tables = shakmaty_syzygy::Tablebase::with_filesystem(files.clone());
+        Self { tables, files, complaint: String::new() }
     }
 
     pub(super) fn add(&mut self, path: &Path) -> io::Result<()> {
@@ -84,18 +81,18 @@ impl Tablebase {
 
     fn noting_fault<T>(&self, result: Result<T, SyzygyError>) -> Option<T> {
         if let Err(SyzygyError::ProbeFailed { metric, material, .. }) = &result {
-            self.fault.get_or_init(|| {
-                format!("SyzygyPath: the {metric} table {material} is damaged, and is not used")
-            });
+            self.files.condemn(*metric, &material.to_string());
         }
         result.ok()
     }
 
-    /// What to tell the user about a table that a search has found damaged, once.
+    /// What to tell the user about the tables that have been found damaged since the last call.
     pub(crate) fn complaint(&mut self) -> Option<&str> {
-        let fault = self.fault.get().filter(|_| !self.has_complained)?;
-        self.has_complained = true;
-        Some(fault)
+        let tables = self.files.newly_condemned();
+        let describe = |table| format!("the {table} is damaged, and is not used");
+        let faults: Vec<String> = tables.iter().map(describe).collect();
+        self.complaint = format!("SyzygyPath: {}", faults.join("; "));
+        (!faults.is_empty()).then_some(&self.complaint)
     }
 }
 

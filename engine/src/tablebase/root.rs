@@ -68,10 +68,9 @@ impl Tablebase {
 
     fn outlook(&self, game: &Game, next: &Position) -> Option<Outlook> {
         let count = i32::from(next.halfmove_clock());
-        let earlier = game.repeatable_positions().iter().filter(|old| old.key() == next.key());
         if next.is_checkmate() {
             return Some(Outlook { verdict: Verdict::Win, plies: Some(0) });
-        } else if count >= FIFTY_MOVES as i32 || earlier.count() >= 2 {
+        } else if count >= FIFTY_MOVES as i32 || game.occurrences_of(next) >= 2 {
             return Some(Outlook { verdict: Verdict::Draw, plies: Some(0) });
         }
         let verdict = self.verdict(next)?.reversed();
@@ -87,7 +86,5 @@ impl Tablebase {
 }
 
 fn has_repeated(game: &Game) -> bool {
-    let positions = game.repeatable_positions();
-    (1..positions.len())
-        .any(|at| positions[..at].iter().any(|old| old.key() == positions[at].key()))
+    game.repeatable_positions().iter().any(|position| game.occurrences_of(position) > 1)
 }

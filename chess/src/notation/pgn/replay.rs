@@ -72,18 +72,24 @@ impl Game {
     /// Plays a line of moves such as `1.e4 e5 2.Nf3 {main line}` or `E2E4 E7E5`, up to a `#`
     /// comment. At a bad move it stops, and keeps those before.
     pub fn play_line(&mut self, line: &str) -> Result<(), MoveError> {
+        for word in Self::words_of(line) {
+            self.play_or_pass(read_word(self.position(), word)?);
+        }
+        Ok(())
+    }
+
+    /// The words that [`play_line`](Self::play_line) takes for moves.
+    pub fn words_of(line: &str) -> impl Iterator<Item = &str> {
         let comment = line.find(" #").or_else(|| line.find("\t#")).unwrap_or(line.len());
         let mut nesting = 0_usize;
-        for token in Tokens::new(&line[..comment]) {
+        Tokens::new(&line[..comment]).filter_map(move |token| {
             match token {
                 Token::OpenVariation => nesting += 1,
                 Token::CloseVariation => nesting = nesting.saturating_sub(1),
-                Token::Word(word) if nesting == 0 => {
-                    self.play_or_pass(read_word(self.position(), word)?);
-                }
+                Token::Word(word) if nesting == 0 => return Some(word),
                 _ => {}
             }
-        }
-        Ok(())
+            None
+        })
     }
 }
