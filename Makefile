@@ -6,14 +6,34 @@ TUNE ?= 0
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 
+HOST := $(shell rustc --print host-tuple)
+# Only the compiler's own version of this tool reads its profiles. Without it the build is plain.
+LLVM_PROFDATA ?= $(shell ls "$$(rustc --print sysroot)/lib/rustlib/$(HOST)"/bin/llvm-profdata* 2>/dev/null)
+
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 FEATURES := $(if $(filter 1,$(TUNE)),--features tune)
 # The engine is built in its own folder. `abspath` would cut a path at its spaces.
-IS_ABSOLUTE := $(filter /% \\%,$(firstword $(EVALFILE)))$(findstring :,$(EVALFILE))
-NETWORK := $(if $(EVALFILE),$(if $(IS_ABSOLUTE),,$(CURDIR)/)$(EVALFILE))
+absolute = $(if $(filter /% \\%,$(firstword $1))$(findstring :,$1),,$(CURDIR)/)$1
+NETWORK := $(if $(EVALFILE),$(call absolute,$(EVALFILE)))
+BUILD := EVALFILE="$(NETWORK)" $(CARGO) build --release --locked --no-default-features $(FEATURES)
+PROGRAM := "$(EXE:.exe=)$(SUFFIX)"
 
-.PHONY: engine
-engine:
-	+EVALFILE="$(NETWORK)" $(CARGO) build --release --locked --no-default-features \
-		--target-dir "$(CARGO_TARGET_DIR)" $(FEATURES)
-	cp -f "$(CARGO_TARGET_DIR)/release/reedswitch$(SUFFIX)" "$(EXE:.exe=)$(SUFFIX)"
+PROFILING := $(call absolute,$(CARGO_TARGET_DIR))/profiling
+PROFILED := "$(PROFILING)/$(HOST)/release/reedswitch$(SUFFIX)"
+# `--target` keeps the flag from build scripts, and the encoded form lets its path have spaces.
+build_with = CARGO_ENCODED_RUSTFLAGS="$$(printf '%s\037' -Cstrip=symbols $(RUSTFLAGS))$1" \
+	$(BUILD) --target $(HOST) --target-dir "$(PROFILING)"
+
+.PHONY: engine plain profiled
+engine: $(if $(LLVM_PROFDATA),profiled,plain)
+
+plain:
+	+$(BUILD) --target-dir "$(CARGO_TARGET_DIR)"
+	cp -f "$(CARGO_TARGET_DIR)/release/reedswitch$(SUFFIX)" $(PROGRAM)
+
+profiled:
+	+$(call build_with,-Cprofile-generate)
+	LLVM_PROFILE_FILE="$(PROFILING)/bench.profraw" $(PROFILED) bench >/dev/null
+	"$(LLVM_PROFDATA)" merge -o "$(PROFILING)/bench.profdata" "$(PROFILING)/bench.profraw"
+	+$(call build_with,-Cprofile-use=$(PROFILING)/bench.profdata)
+	cp -f $(PROFILED) $(PROGRAM)

@@ -91,6 +91,10 @@ fn make_hands_cargo_an_absolute_network_and_the_tune_feature() {
     assert!(relative.contains(&format!("EVALFILE=\"{}/my nets/a.bin\"", root.display())));
     assert!(relative.contains("--features tune") && relative.contains("\"Reedswitch-1A2B\""));
     assert!(plan(&["EVALFILE=/my nets/a.bin"]).contains("EVALFILE=\"/my nets/a.bin\""));
-    let plain = plan(&["TUNE=0"]);
+    let plain = plan(&["TUNE=0", "LLVM_PROFDATA="]);
     assert!(plain.contains("EVALFILE=\"\"") && !plain.contains("--features"), "{plain}");
+    assert!(!plain.contains("-Cprofile"), "{plain}");
+    let profiled = plan(&["LLVM_PROFDATA=/my tools/profdata", "CARGO_TARGET_DIR=my builds"]);
+    let profile = format!("-Cprofile-use={}/my builds/profiling/bench.profdata\"", root.display());
+    assert!(profiled.contains("\"/my tools/profdata\" merge") && profiled.contains(&profile));
 }
