@@ -166,10 +166,12 @@ const GAME: &str = "[White \"A\"]\n\n1. e4 e5 1-0\n\n";
 const PROBLEM: &str = "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - am Kf1;\n";
 
 /// Each command that reads games or positions, what it reads, and what it then prints.
-const READERS: [(&str, &str, &str); 5] = [
+const READERS: &[(&str, &str, &str)] = &[
     ("book build FILE -o out.bin", GAME, "2 moves written"),
     ("book build FILE -o out.bin", "e4 e5\n", "2 moves written"),
     ("book show --book FILE", GAME, "e4 "),
+    #[cfg(feature = "review")]
+    ("review FILE --nodes 100 -o out.pgn", GAME, " reviewed"),
     ("suite FILE --depth 1", PROBLEM, " solved"),
     ("genfens 1 plies 0 book FILE", PROBLEM, "genfens 4k3/pppp4/"),
 ];
@@ -192,7 +194,7 @@ fn read(line: &str, name: &str, bytes: &[u8]) -> Finished {
 
 #[test]
 fn every_command_reads_an_archive_and_standard_input() {
-    for (line, text, expected) in READERS {
+    for &(line, text, expected) in READERS {
         for (name, bytes) in [("file", gzip(text)), ("-", gzip(text)), ("-", text.into())] {
             let Finished { status, out, err } = read(line, name, &bytes);
             assert!(status == 0 && out.contains(expected) && err.is_empty(), "{line}: {out}{err}");
@@ -202,7 +204,7 @@ fn every_command_reads_an_archive_and_standard_input() {
 
 #[test]
 fn a_cut_archive_is_named_and_what_came_before_counts() {
-    for (line, text, expected) in READERS {
+    for &(line, text, expected) in READERS {
         let cut = [gzip(&text.repeat(2)), gzip(text)[..14].to_vec()].concat();
         let Finished { out, err, .. } = read(line, "file", &cut);
         assert!(out.contains(expected), "{line}: {out}{err}");

@@ -79,7 +79,7 @@ fn json_has_a_line_for_each_game() {
 fn suite_solves_the_puzzles_and_a_player_gets_only_their_own() {
     let desk = Desk::with(&[SCHOLAR, MISSED]);
     let done = desk.review("in.pgn -o out.pgn --puzzles p.epd --player bob");
-    assert!(done.out.contains("bob: +0 =0 -1"), "{}", done.out);
+    assert!(done.out.contains("Bob: +0 =0 -1"), "{}", done.out);
     assert_eq!(done.last_line(), "2 games reviewed, 1 puzzle");
     let suite = ["suite", "p.epd", "--nodes", "2000"];
     assert_eq!(Finished::of(command(&suite).current_dir(desk.0.path())).last_line(), "1/1 solved");

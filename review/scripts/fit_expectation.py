@@ -1,4 +1,4 @@
-"""Fits the curve from a score to the result that people get from it: SLOPE in src/finding.rs.
+"""Fits the curve from a score to the result that people get from it, for src/finding.rs.
 
 One position of each game is searched. Fit it again when the scale of the scores changes.
 """
@@ -15,8 +15,7 @@ import chess
 import chess.engine
 
 POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-# Beyond this, games are lost by the clock and not on the board.
-MOST_CENTIPAWNS = 1000
+BANDS = [0, 50, 100, 200, 300, 400, 600, 1000, 2000, 4000]
 
 
 def positions(path: Path) -> Iterator[tuple[chess.Board, float]]:
@@ -31,26 +30,27 @@ def positions(path: Path) -> Iterator[tuple[chess.Board, float]]:
             yield board.copy(stack=False), POINTS[result]
 
 
-def expected(slope: float, centipawns: float) -> float:
-    return 1 / (1 + math.exp(-slope * centipawns))
+def expected(scale: float, x: float) -> float:
+    return 1 / (1 + math.exp(-scale * x))
 
 
-def fit(samples: list[tuple[int, float]]) -> tuple[float, float]:
-    """The likeliest slope, by Newton's method, and its standard error."""
-    slope = 0.0
-    for _ in range(20):
-        gradient = sum(x * (y - expected(slope, x)) for x, y in samples)
-        curvature = sum(x * x * expected(slope, x) * expected(slope, -x) for x, _ in samples)
-        slope += gradient / curvature
-    return slope, curvature**-0.5
+def fit(samples: list[tuple[int, float]], knee: int) -> tuple[float, float, int]:
+    """The log-likelihood and the likeliest scale for this knee, by Newton's method."""
+    bent = [(math.asinh(centipawns / knee), y) for centipawns, y in samples]
+    scale = 0.0
+    for _ in range(8):
+        gradient = sum(x * (y - expected(scale, x)) for x, y in bent)
+        scale += gradient / sum(x * x * expected(scale, x) * expected(scale, -x) for x, _ in bent)
+    likelihood = sum(math.log(expected(scale, x)) - (1 - y) * scale * x for x, y in bent)
+    return likelihood, scale, knee
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine")
     parser.add_argument("games", type=Path, help="rated games, as .pgn.gz")
-    parser.add_argument("--count", type=int, default=8000)
-    parser.add_argument("--nodes", type=int, default=5000)
+    parser.add_argument("--count", type=int, default=12_000)
+    parser.add_argument("--nodes", type=int, default=2000)
     args = parser.parse_args()
     samples = []
     with chess.engine.SimpleEngine.popen_uci(args.engine) as engine:
@@ -58,13 +58,13 @@ def main() -> None:
         for board, points in itertools.islice(positions(args.games), args.count):
             score = engine.analyse(board, limit, info=chess.engine.INFO_SCORE)["score"]
             centipawns = score.white().score()
-            if centipawns is not None and abs(centipawns) <= MOST_CENTIPAWNS:
+            if centipawns is not None and abs(centipawns) < BANDS[-1]:
                 samples.append((abs(centipawns), points if centipawns >= 0 else 1 - points))
-    slope, error = fit(samples)
-    print(f"slope {slope:.5f} +- {error:.5f} from {len(samples)} positions")
+    _, scale, knee = max(fit(samples, knee) for knee in range(50, 1001, 25))
+    print(f"SCALE {scale:.2f} and KNEE {knee}, from {len(samples)} positions")
     print("centipawns  games  scored  curve")
-    for low, high in itertools.pairwise([0, 50, 100, 200, 300, 400, 600, MOST_CENTIPAWNS + 1]):
-        band = [(y, expected(slope, x)) for x, y in samples if low <= x < high]
+    for low, high in itertools.pairwise(BANDS):
+        band = [(y, expected(scale, math.asinh(x / knee))) for x, y in samples if low <= x < high]
         scored, curve = (sum(column) / len(band) for column in zip(*band, strict=True))
         print(f"{low:4}-{high:<5} {len(band):6} {scored:7.1%} {curve:6.1%}")
 

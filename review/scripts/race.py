@@ -60,7 +60,11 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     args = parser.parse_args()
     ratios = (a / b for a, b in zip(measure(loop, args), measure(review, args), strict=True))
-    print("The loop takes {:.2f} times the time, {:.2f} the processor time, {:.2f} the nodes".format(*ratios))
+    print(
+        "The loop takes {:.2f} times the time, {:.2f} the processor time, {:.2f} the nodes".format(
+            *ratios
+        )
+    )
 
 
 if __name__ == "__main__":

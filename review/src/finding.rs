@@ -3,9 +3,10 @@
 use reedswitch_chess::{Game, Move, Outcome};
 use reedswitch_engine::{Line, Score};
 
-/// By how much a centipawn raises the log-odds. `scripts/fit_expectation.py` fits it to rated
-/// games from Lichess.
-const SLOPE: f64 = 0.0036;
+/// The log-odds are `SCALE * asinh(centipawns / KNEE)`: in proportion to a small advantage, but people
+/// throw away even a great one. `scripts/fit_expectation.py` fits both to rated games from Lichess.
+const SCALE: f64 = 1.14;
+const KNEE: f64 = 225.0;
 
 /// The points of a hundred that a person with this score can expect against an equal.
 ///
@@ -18,7 +19,9 @@ const SLOPE: f64 = 0.0036;
 /// ```
 pub fn expected_score(score: Score) -> f64 {
     match score {
-        Score::Centipawns(centipawns) => 100.0 / (1.0 + (-SLOPE * f64::from(centipawns)).exp()),
+        Score::Centipawns(centipawns) => {
+            100.0 / (1.0 + (-SCALE * (f64::from(centipawns) / KNEE).asinh()).exp())
+        }
         Score::Mate(moves) if moves > 0 => 100.0,
         Score::Mate(_) => 0.0,
     }

@@ -8,10 +8,12 @@ const HORIZON: usize = 8;
 /// The men that change hands in a line, for the side that begins it, less the even trades.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trade {
-    pub(crate) won: Vec<Kind>,
-    pub(crate) lost: Vec<Kind>,
+    won: Vec<Kind>,
+    lost: Vec<Kind>,
     /// In centipawns, promotions included.
     pub(crate) balance: i32,
+    /// How far into the line the last capture or promotion comes.
+    plies: usize,
 }
 
 impl Trade {
@@ -24,6 +26,9 @@ impl Trade {
                 break;
             }
             trade.add(&position, mv, position.turn() == start.turn());
+            if mv.is_noisy() {
+                trade.plies = index + 1;
+            }
             position = position.play(mv);
             let goes_on = match line.get(index + 1) {
                 Some(next) => next.is_noisy(),
@@ -53,8 +58,31 @@ impl Trade {
         }
     }
 
-    /// The balance without promotions.
-    pub(crate) fn captures(&self) -> i32 {
+    /// The best man that is won, if that is worth more than any that is lost, and the best piece
+    /// that is given for it. A pawn counts only if it falls soon.
+    pub(crate) fn gain(&self) -> Option<(Kind, Option<Kind>)> {
+        const PAWN_HORIZON: usize = 6;
+        let man = self.won.iter().copied().max()?;
+        let in_return = self.lost.iter().copied().max().filter(|&kind| kind != Kind::Pawn);
+        let is_plain = man != Kind::Pawn || self.plies <= PAWN_HORIZON;
+        (self.balance > 0 && Some(man) > in_return && is_plain).then_some((man, in_return))
+    }
+
+    pub(crate) fn gives_up(&self, man: Kind) -> bool {
+        self.lost.contains(&man)
+    }
+
+    /// As the other side sees it.
+    pub(crate) fn reversed(self) -> Self {
+        Self { won: self.lost, lost: self.won, balance: -self.balance, ..self }
+    }
+
+    /// Whether it owes more than a rook's worth to promotion.
+    pub(crate) fn queens(&self) -> bool {
+        self.balance > self.captures() + Kind::Rook.value()
+    }
+
+    fn captures(&self) -> i32 {
         let sum = |kinds: &[Kind]| kinds.iter().map(|kind| kind.value()).sum::<i32>();
         sum(&self.won) - sum(&self.lost)
     }

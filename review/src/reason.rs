@@ -64,26 +64,26 @@ impl Reason {
     fn material(judged: &MoveReview) -> Option<Self> {
         const FACTOR: i32 = 3;
         let MoveReview { position, best, played, .. } = judged;
-        let (could, did) = (Trade::of(position, &best.line), Trade::of(position, &played.line));
-        let (gap, fall) = (could.balance - did.balance, best.worth() - played.worth());
-        let is_small_change = gap <= Kind::Pawn.value() && fall > FACTOR * gap;
-        if gap <= 0 || is_small_change || gap > FACTOR * fall {
+        let ours = Trade::of(position, &best.line);
+        let theirs = Trade::of(position, &played.line).reversed();
+        let (gap, fall) = (ours.balance + theirs.balance, best.worth() - played.worth());
+        if gap <= 0 || gap > FACTOR * fall {
             return None;
         }
-        let greatest = |kinds: &[Kind]| kinds.iter().copied().max();
-        let piece = |kinds: &[Kind]| greatest(kinds).filter(|&kind| kind != Kind::Pawn);
-        if -did.balance >= could.balance {
-            if did.balance < did.captures() - Kind::Rook.value() {
-                return Some(Self::AllowsPromotion);
-            }
-            let man = greatest(&did.lost).filter(|&man| Some(man) > piece(&did.won))?;
+        let explains = |&(man, _): &(Kind, _)| man != Kind::Pawn || fall <= FACTOR * gap;
+        let loses = theirs.gain().filter(explains).map(|(man, in_return)| {
             let to_fork = is_fork(&position.play(judged.mv), &played.line[1..], man);
-            (did.balance < 0).then_some(Self::Loses { man, in_return: piece(&did.won), to_fork })
-        } else {
-            let man = greatest(&could.won).filter(|&man| Some(man) > piece(&could.lost))?;
-            let (in_return, by_fork) = (piece(&could.lost), is_fork(position, &best.line, man));
-            (!did.won.contains(&man)).then_some(Self::MissesWinning { man, in_return, by_fork })
-        }
+            Self::Loses { man, in_return, to_fork }
+        });
+        let loses = if theirs.queens() { Some(Self::AllowsPromotion) } else { loses };
+        let is_missed = |&(man, _): &(Kind, _)| !theirs.gives_up(man);
+        let misses = ours.gain().filter(explains).filter(is_missed).map(|(man, in_return)| {
+            Self::MissesWinning { man, in_return, by_fork: is_fork(position, &best.line, man) }
+        });
+        // The lesser of the two is named only if it is more than a pawn.
+        let (greater, lesser) =
+            if theirs.balance >= ours.balance { (loses, misses) } else { (misses, loses) };
+        greater.or(lesser.filter(|_| theirs.balance.min(ours.balance) > Kind::Pawn.value()))
     }
 }
 

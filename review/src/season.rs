@@ -35,6 +35,8 @@ impl Results {
 #[derive(Clone, Debug)]
 pub struct Season {
     name: String,
+    /// The name in the games, for as long as they agree on it.
+    spelling: Option<String>,
     results: Results,
     stages: [Summary; Stage::ALL.len()],
     openings: HashMap<(Color, String), Results>,
@@ -44,12 +46,12 @@ impl Season {
     /// No games yet.
     pub fn new(name: &str) -> Self {
         let (results, stages, openings) = Default::default();
-        Self { name: name.trim().to_owned(), results, stages, openings }
+        Self { name: name.trim().to_owned(), spelling: None, results, stages, openings }
     }
 
-    /// As it was given.
+    /// As the games have it or, if they differ, as it was given.
     pub fn name(&self) -> &str {
-        &self.name
+        self.spelling.as_ref().unwrap_or(&self.name)
     }
 
     /// The side whose name has all the words of the player's, in any order and letter case. If both
@@ -69,6 +71,9 @@ impl Season {
     /// Counts a game, if it is the player's.
     pub fn add(&mut self, tree: &GameTree, review: &Review) {
         let Some(color) = self.side_in(tree) else { return };
+        let spelling = tree.tag(&color.to_string()).map(str::to_owned);
+        self.spelling =
+            spelling.filter(|it| self.results.games == 0 || Some(it) == self.spelling.as_ref());
         self.results.add(review, tree.result, color);
         for judged in review.moves_of(color) {
             self.stages[judged.stage as usize].extend([judged]);

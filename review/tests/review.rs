@@ -178,7 +178,8 @@ fn erasing_leaves_what_the_game_held_and_a_second_review_doubles_nothing() {
 #[test]
 fn our_notes_are_known_again_after_another_program_has_joined_and_wrapped_them() {
     let text = annotated(&SCHOLAR.replace("Nf6", "Nf6 {Mine.}")).to_string().replace('\n', " ");
-    let text = text.replace("} {", " ").replace("was best.}", "was\nbest. Later. Too.}");
+    let (start, end) = text.rsplit_once("was best.}").unwrap();
+    let text = format!("{start}was\nbest. Later. Too.}}{end}").replace("} {", " ");
     let mut edited = tree(&text.replace("\"] ", "\"]\n"));
     erase_notes(&mut edited);
     edited.tags.clear();

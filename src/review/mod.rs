@@ -6,19 +6,18 @@ mod outputs;
 mod progress;
 mod text;
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use clap::value_parser;
-use reedswitch_base::Input;
+use reedswitch_base::{Input, processors};
 use reedswitch_chess::{GameTrees, PgnError, excerpt};
 use reedswitch_engine::Setting;
 use reedswitch_review::{Effort, Reviewer, Season};
 
-use crate::console;
+use crate::{console, presets};
 use batch::{Batch, Outcome};
 use outputs::Outputs;
 
@@ -79,10 +78,9 @@ impl Args {
     }
 
     fn threads(&self, options: &[Setting]) -> usize {
-        let preset = options.iter().rfind(|setting| setting.name() == "Threads");
         (self.threads.map(usize::from))
-            .or_else(|| preset?.value().parse().ok())
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+            .or_else(|| presets::number(options, "Threads"))
+            .unwrap_or_else(processors::count)
     }
 }
 

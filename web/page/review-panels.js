@@ -70,7 +70,7 @@ export function scorecard(game, onCount) {
       {},
       row("Accuracy", (color) => html("span", { class: "display" }, percent(game[color].accuracy))),
       counts,
-      row("Centipawns lost a move", (color) => String(game[color].centipawnLoss ?? "–")),
+      row("Average loss, cp", (color) => String(game[color].centipawnLoss ?? "–")),
     ),
   );
 }

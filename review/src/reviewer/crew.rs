@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use reedswitch_base::processors;
 use reedswitch_chess::{Game, Move};
-use reedswitch_engine::{Engine, EngineError, Limits, Line, Setting, Signals};
+use reedswitch_engine::{Bound, Engine, EngineError, Limits, Line, Setting, Signals};
 
 /// Room for the deepest search, with the large frames of an unoptimised build.
 const STACK_BYTES: usize = 8 << 20;
@@ -43,7 +44,8 @@ impl Crew {
             engines.push(Mutex::new(Engine::new(&accepted)?));
         }
         let count = engines.len();
-        let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+        let builder = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES);
+        let pool = builder.start_handler(move |index| processors::spread(index, count)).build();
         let refusal = |cause| EngineError::Threads { count, cause };
         Ok(Self { pool: pool.map_err(|error| refusal(error.to_string()))?, engines })
     }
@@ -95,9 +97,26 @@ impl Crew {
             go_to(&mut game, &errand.game.moves()[..*ply]);
             let signals = Arc::new(Signals::default());
             *lock(running) = Arc::clone(&signals);
-            found(*ply, engine.think(&game, limits, &signals, &mut |_| {}).line);
+            let mut search =
+                |limits: &Limits| engine.think(&game, limits, &signals, &mut |_| {}).line;
+            let mut line = search(limits);
+            if let Some(limits) = completion(&line) {
+                let sequel = search(&limits);
+                (line.moves, line.nodes) = (sequel.moves, line.nodes + sequel.nodes);
+            }
+            found(*ply, line);
         }
     }
+}
+
+/// A search that is broken off after a fail high knows a move and nothing of its sequel. With the hash
+/// table still warm, a short search of that move supplies one.
+fn completion(line: &Line) -> Option<Limits> {
+    const SHORT: usize = 4;
+    const SHARE: u64 = 8;
+    let mut limits = Limits::nodes(line.nodes / SHARE + 1);
+    limits.search_moves.push(*line.moves.first()?);
+    (line.bound != Bound::Exact && line.moves.len() < SHORT).then_some(limits)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

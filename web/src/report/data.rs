@@ -41,7 +41,7 @@ pub fn game_json(tree: &GameTree, review: &Review) -> Value {
 }
 
 fn move_json(node: &Node, judged: &MoveReview) -> Value {
-    const SEQUEL_PLIES: usize = 6;
+    const SEQUEL_PLIES: usize = 7;
     let (position, better) = (&judged.position, judged.better_line());
     let mut json = step(position, judged.mv);
     json["eval"] = json!(match judged.eval() {
