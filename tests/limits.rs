@@ -45,7 +45,7 @@ impl Folder {
     /// `before` runs on into a huge line, most of which is a hole in the file.
     fn write_huge(&self, name: &str, before: &str, after: &str) {
         let file = File::create(self.0.path().join(name)).unwrap();
-        file.write_all_at(format!("{before}{}", " x".repeat(1 << 16)).as_bytes(), 0).unwrap();
+        file.write_all_at(format!("{before}{}", " x".repeat(1 << 20)).as_bytes(), 0).unwrap();
         file.write_all_at(format!("\n{after}\n").as_bytes(), HUGE_LINE).unwrap();
     }
 

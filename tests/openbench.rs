@@ -64,7 +64,7 @@ fn a_book_gives_the_starts_less_those_that_are_over_or_lopsided() {
     fs::write(&path, format!("Endings\n[FEN \"{LEVEL}\"]\n1. a3 a6 *")).unwrap();
     assert!(fens(&format!("{request} plies 0"))[0].starts_with("4k3/1ppp4/p7/8/8/P7/"));
 
-    fs::write(&path, "1r2k1r1/pp6/8/8/8/8/PP6/1R2K1R1 w KQkq -").unwrap();
+    fs::write(&path, "1r2k1r1/pp4p1/8/8/8/8/PP4P1/1R2K1R1 w KQkq -").unwrap();
     assert!(fens(&format!("{request} plies 0"))[0].contains(" w GBgb - "));
 
     for (book, cause) in [
