@@ -665,14 +665,17 @@ fn a_packed_or_utf_16_file_is_loaded_and_never_added_to() {
         ]);
         assert_eq!(fs::read(home.path("games")).unwrap(), bytes);
     }
+    home.play(&[], "e4; save new.pgn.GZ").has(&["saved as plain PGN"]);
+    assert!(!home.path("new.pgn.GZ").exists());
 }
 
 #[test]
 fn a_foreign_piece_is_no_pawn_and_a_pasted_fen_is_read() {
     let fen = "4k3/8/8/8/8/8/8/R3K3 w KQ - 0 1";
-    let said = play(&format!("Cc3; setup \"{fen}\"; fen; setup [FEN \"{fen}\"]; fen"));
+    let forms = [format!("\"{fen}\""), format!("[FEN \"{fen}\"]"), fen.replace("0 1", "bm Ra8+;")];
+    let said = play(&format!("Cc3\n{}", forms.map(|it| format!("setup {it}\nfen\n")).concat()));
     said.lacks("plays").has(&["a knight in French", "castling rights K: dropped"]);
-    assert_eq!(said.fens(), [&fen.replace("KQ", "Q"); 2]);
+    assert_eq!(said.fens(), [&fen.replace("KQ", "Q"); 3]);
 }
 
 #[cfg(target_os = "linux")]

@@ -12,8 +12,24 @@ use crate::{Opening, builtin};
 const RARE: f64 = 0.001;
 /// A move is a usual way if it leads there at least this often, beside the most usual.
 const USUAL: f64 = 0.2;
+/// Each step from what was asked for leaves an opening this likely to be meant.
+const REMOTE: f64 = 0.25;
 /// These say nothing of which opening is meant.
-const COMMON_WORDS: [&str; 6] = ["attack", "defense", "game", "opening", "system", "variation"];
+const COMMON_WORDS: [&str; 7] =
+    ["attack", "defense", "gambit", "game", "opening", "system", "variation"];
+/// What players call some openings, and the book's name for each.
+const NICKNAMES: [(&str, &str); 10] = [
+    ("center counter", "Scandinavian"),
+    ("centre counter", "Scandinavian"),
+    ("KID", "King's Indian"),
+    ("London", "Queen's Pawn Game: London System"),
+    ("Petroff", "Petrov"),
+    ("QGA", "Queen's Gambit Accepted"),
+    ("QGD", "Queen's Gambit Declined"),
+    ("Russian", "Petrov"),
+    ("Spanish", "Ruy Lopez"),
+    ("Volga", "Benko"),
+];
 /// Longer than any name.
 const LONGEST_NAME: usize = 200;
 
@@ -78,26 +94,47 @@ fn words(name: &str) -> Vec<String> {
     words.map(str::to_owned).collect()
 }
 
-/// If an opening has every word that was asked for: how many more narrow it down at its end.
-fn surplus(opening: &Opening, asked: &[String]) -> Option<usize> {
+/// The words of what was asked for or, if that is a nickname, of the book's name.
+fn proper_words(name: &str) -> Vec<String> {
+    let asked = words(name);
+    let telling = asked.iter().filter(|word| !COMMON_WORDS.contains(&word.as_str()));
+    let known = NICKNAMES.iter().find(|(nickname, _)| telling.clone().eq(&words(nickname)));
+    known.map_or(asked.clone(), |(_, proper)| words(proper))
+}
+
+/// If an opening has every word that was asked for: how many more narrow it down at its end, plus the
+/// number of others that it is a variation of.
+fn remoteness(opening: &Opening, asked: &[String]) -> Option<usize> {
     let own = words(&opening.to_string());
     let ending = words(opening.name.rsplit([':', ',']).next()?);
     let is_more = |word: &&String| !asked.contains(word) && !COMMON_WORDS.contains(&word.as_str());
     let is_code = asked == &own[..1];
     let more = if is_code { 0 } else { ending.iter().filter(is_more).count() };
-    asked.iter().all(|word| own.contains(word)).then_some(more)
+    let depth = opening.name.matches([':', ',']).count();
+    asked.iter().all(|word| own.contains(word)).then_some(more + depth)
+}
+
+/// The openings that may be meant, by their keys, each with how likely it is. A famous one has many
+/// named lines, so `caro` is the Caro-Kann and not a gambit of the Ponziani.
+fn candidates(asked: &[String]) -> HashMap<[u8; 5], (Opening, f64)> {
+    let mut found = Vec::new();
+    names::for_each(|key, opening| {
+        let opening = opening();
+        found.extend(remoteness(&opening, asked).map(|remoteness| (key, opening, remoteness)));
+    });
+    let rate = |(key, opening, remoteness): &([u8; 5], Opening, usize)| {
+        let lines = found.iter().filter(|(_, other, _)| other.name.starts_with(&opening.name));
+        (*key, (opening.clone(), lines.count() as f64 * REMOTE.powi(*remoteness as i32)))
+    };
+    found.iter().map(rate).collect()
 }
 
 impl Routes {
     /// The routes to the opening that an ECO code or some words of a name most likely mean.
     pub fn to(name: &str) -> Option<Self> {
         let asked =
-            (name.len() <= LONGEST_NAME).then(|| words(name)).filter(|it| !it.is_empty())?;
-        let mut candidates = HashMap::new();
-        names::for_each(|key, opening| {
-            let opening = opening();
-            candidates.extend(surplus(&opening, &asked).map(|more| (key, (opening, more))));
-        });
+            (name.len() <= LONGEST_NAME).then(|| proper_words(name)).filter(|it| !it.is_empty())?;
+        let candidates = candidates(&asked);
         if candidates.is_empty() {
             return None;
         }
@@ -105,9 +142,9 @@ impl Routes {
         let named: Vec<_> =
             junctions.iter().map(|it| candidates.get(&short_key(&it.position))).collect();
         let ranked = junctions.iter().zip(&named).filter_map(|(junction, named)| {
-            named.map(|(opening, more)| (opening, *more, junction.traffic))
+            named.map(|(opening, likelihood)| (opening, *likelihood, junction.traffic))
         });
-        let (opening, ..) = ranked.min_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)))?;
+        let (opening, ..) = ranked.max_by(|a, b| a.1.total_cmp(&b.1).then(a.2.total_cmp(&b.2)))?;
 
         let (mut steps, mut chances) = (HashMap::new(), vec![0.0; junctions.len()]);
         for (index, junction) in junctions.iter().enumerate().rev() {
@@ -168,11 +205,19 @@ fn a_name_or_a_code_finds_the_opening_that_people_mean() {
         ("queen’s gambit", "Queen's Gambit"),
         ("kings indian", "King's Indian Defense"),
         ("Berlin", "Ruy Lopez: Berlin Defense"),
+        ("benko", "Benko Gambit"),
+        ("four knights", "Four Knights Game"),
+        ("two knights", "Italian Game: Two Knights Defense"),
+        ("smith morra", "Sicilian Defense: Smith-Morra Gambit"),
+        ("Spanish Game", "Ruy Lopez"),
+        ("caro", "Caro-Kann Defense"),
+        ("nimzo", "Nimzo-Indian Defense"),
         ("grob", "Grob Opening"),
     ] {
         let (routes, mut game) = (Routes::to(name).unwrap(), Game::default());
         routes.main_line().into_iter().for_each(|mv| game.play(mv));
         assert_eq!([&routes.opening().name, &Opening::of(&game).unwrap().name], [expected; 2]);
     }
+    assert_eq!(NICKNAMES.iter().find(|(nickname, _)| Routes::to(nickname).is_none()), None);
     assert!(["", "?", "Z99", "Sicilian Grob Berlin"].iter().all(|it| Routes::to(it).is_none()));
 }

@@ -35,7 +35,7 @@ pub(crate) fn read_time(text: &str) -> Result<Duration, String> {
 fn read_minutes(text: &str) -> Result<f64, String> {
     match text.parse::<f64>().map(|minutes| (minutes * 60_000.0).round() / 1000.0) {
         Ok(seconds) if (0.1..=LONGEST_SECONDS as f64).contains(&seconds) => Ok(seconds),
-        Ok(_) => Err(format!("a period takes up to 639 minutes, not '{}'", excerpt(text))),
+        Ok(_) => Err(format!("a period is over 0 and up to 639 minutes, not '{}'", excerpt(text))),
         Err(_) => read_time(text)
             .map(|time| time.as_secs_f64())
             .map_err(|_| format!("'{}' is not a number of minutes", excerpt(text))),

@@ -1,6 +1,6 @@
 //! `setup`: a position as FEN, piece by piece, or rank by rank in CHEKMO-II's Forsyth notation.
 
-use reedswitch_chess::{Color, Kind, Piece, Position, Square, excerpt};
+use reedswitch_chess::{Color, Epd, Kind, Piece, Position, Square, excerpt};
 use reedswitch_session::{Command, edited_position, read_color};
 
 use crate::{Answer, Terminal};
@@ -104,10 +104,11 @@ impl Editor {
 impl Terminal {
     pub(crate) fn setup(&mut self, fen: &str) -> Answer {
         if !fen.is_empty() {
-            let read = Position::read_fen(fen, self.session.options().chess960());
-            let (position, warning) = read.map_err(|error| format!("Bad FEN: {error}."))?;
-            self.view.say_all(warning.map(|warning| format!("Note: {warning}.")));
-            return self.set_up(position);
+            // A position is often copied from a suite, with its operations.
+            let read = Epd::read(fen, self.session.options().chess960());
+            let epd = read.map_err(|error| format!("Bad FEN: {error}."))?;
+            self.view.say_all(epd.warning().map(|warning| format!("Note: {warning}.")));
+            return self.set_up(epd.position);
         }
         self.order(Command::Hold(true))?;
         let setup = self.session.position().to_setup();

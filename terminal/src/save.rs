@@ -1,5 +1,6 @@
 //! `save`, which destroys nothing unasked.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ use crate::{Answer, Terminal};
 
 /// A file's games are counted this far, so that a database is no long wait.
 const MOST_COUNTED: usize = 1000;
+/// Other programs would not open plain text under these names.
+const PACKED: [&str; 4] = ["zst", "gz", "bz2", "zip"];
 /// Each stands for a reply to the question about a file that exists.
 const FLAGS: [(&str, Reply); 2] = [("--force", Reply::Yes), ("--add", Reply::Add)];
 
@@ -75,6 +78,10 @@ impl Terminal {
         let path = read_path(name);
         if path.as_os_str().is_empty() {
             return Err(misuse("save"));
+        }
+        let is_packed = |it: &OsStr| PACKED.iter().any(|ending| it.eq_ignore_ascii_case(ending));
+        if path.extension().is_some_and(is_packed) {
+            return Err(format!("Cannot save {}: a game is saved as plain PGN.", path.display()));
         }
         let refusal = |error| format!("Cannot save {error}.");
         let output = Output::new(&path).map_err(refusal)?;

@@ -69,6 +69,12 @@ def main() -> None:
 
     terminal = Terminal("--resume", no_color="1")
     terminal.press("", "Resumed after 1 move")
+    terminal.press("computer none" + ENTER, "referees")
+    terminal.press("setup 6k1/5ppp/8/8/8/8/r4PPP/1R4K1 w" + ENTER, "White to move.")
+    terminal.press("Rb7" + ENTER, "Black to move")
+    terminal.press("review" + ENTER, "find a better move")
+    terminal.press("Rb8" + ENTER, "Enter goes on")
+    terminal.press(ENTER, "You put right 1 of 1")
     terminal.leave(CTRL_D)
     assert COLOURED_SQUARE.encode() not in terminal.drawn and b" R " in terminal.drawn
 
