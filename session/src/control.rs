@@ -62,7 +62,11 @@ impl FromStr for ClockChoice {
 
     fn from_str(text: &str) -> Result<Self, String> {
         // Chess servers write `10|5` and `10 + 5`.
-        let text = text.to_ascii_lowercase().replace('|', "+").replace(',', ".");
+        let text = text.to_ascii_lowercase().replace('|', "+");
+        // Tournaments are announced as `40/90, SD/30+30` or `G/15`.
+        let has_periods = text.starts_with(|c: char| c.is_ascii_digit()) && text.contains('/');
+        let text = text.replace(", ", if has_periods { ":" } else { " " }).replace(',', ".");
+        let text = text.replace("sd/", "").replace("g/", "");
         let text = text.split('+').map(str::trim).collect::<Vec<_>>().join("+");
         let controls = match text.split_whitespace().collect::<Vec<_>>()[..] {
             ["off" | "none"] => return Ok(Self(None)),
@@ -103,6 +107,8 @@ fn a_clock_is_in_minutes_and_its_last_increment_is_for_every_period() {
         ("10+5", "600+5 600+5"),
         ("10 + 5  0,1|2s", "600+5 6+2"),
         ("2:30+1 100S", "150+1 100"),
+        ("40/90, SD/30+30", "40/5400+30:1800+30 40/5400+30:1800+30"),
+        ("G/15, 3+2", "900 180+2"),
         ("40/90:30+30 40/90+0:30+30", "40/5400+30:1800+30 40/5400:1800+30"),
     ] {
         assert_eq!(read(text).as_deref(), Ok(expected));
