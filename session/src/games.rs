@@ -59,7 +59,11 @@ impl<T: Thinker> Session<T> {
         }
     }
 
-    pub(crate) fn load(&mut self, tree: GameTree, now: Instant) {
+    pub(crate) fn load(&mut self, mut tree: GameTree, now: Instant) {
+        // Moves that came without tags are still not a game between the person and the engine.
+        if tree.main_line().next().is_some() {
+            tree.complete_tags();
+        }
         self.begin_with(tree.game(), now);
         self.loaded = Some(Arc::new(tree));
     }

@@ -173,6 +173,15 @@ fn a_loaded_game_keeps_its_notes_and_while_its_moves_stand_its_result() {
 }
 
 #[test]
+fn moves_that_are_loaded_without_tags_get_no_players_or_date() {
+    let mut table = Table::at("A1", Sides::One(Black), START);
+    table.order(Command::Load(Box::new("1. e4 e5 1-0".parse().unwrap())));
+    let pgn = table.resumed().pgn();
+    let tags = ["Black", "Date", "Result", "Level"].map(|name| pgn.tag(name));
+    assert_eq!(tags, [Some("?"), Some("????.??.??"), Some("1-0"), None]);
+}
+
+#[test]
 fn a_guis_clock_is_the_budget_and_its_last_reading_counts() {
     let limits_under = |terms: &[Term]| {
         let mut table = Table::new(Arbiter::Gui);
