@@ -28,6 +28,13 @@ impl<T: Thinker> Session<T> {
             || matches!(self.options.level(), Level::B1 | Level::B6)
     }
 
+    /// Whether a face may show the engine's depth, nodes and the move that it tries. At a limited
+    /// strength they would give away a move that is being held back, so they go with the score.
+    pub fn shows_search(&self) -> bool {
+        self.preferences.get("thinking") != "off"
+            && (self.shows_score() || self.pairing().rating().is_none())
+    }
+
     /// A game that ended off the board still has a position to judge.
     pub(crate) fn may_judge(&self) -> Result<(), Refusal> {
         match Ending::on_the_board(&self.game) {

@@ -101,7 +101,7 @@ impl Terminal {
         let title = format!(" {BOLD}Reedswitch{BOLD:#}  {}", self.session.describe_level());
         let mut rows = vec![title, format!(" {FAINT}{opening}{FAINT:#}"), String::new()];
         rows.extend(board.iter().zip(beside).map(|(row, beside)| format!("{row}{GAP}{beside}")));
-        let thoughts = self.thoughts.rows().filter(|_| !self.prefers("thinking", "off"));
+        let thoughts = self.thoughts.rows().filter(|_| self.shows_search());
         let thoughts: Vec<_> = thoughts.map(|text| format!(" {FAINT}{text}{FAINT:#}")).collect();
         rows.extend(if thoughts.is_empty() { vec![String::new()] } else { thoughts });
         rows

@@ -27,6 +27,10 @@ impl Thoughts {
 }
 
 impl Terminal {
+    pub(crate) fn shows_search(&self) -> bool {
+        self.session.shows_search() && !self.prefers("thinking", "off")
+    }
+
     fn judgement(&self, position: &Position, line: &Line) -> String {
         let mut parts = vec![format!("depth {}", line.depth)];
         if self.session.shows_score() {
@@ -42,7 +46,7 @@ impl Terminal {
 
     pub(crate) fn think_aloud(&mut self, line: &Line) {
         let is_open = self.session.shows_score();
-        if self.prefers("thinking", "off") || line.depth == 0 || line.rank > 1 && !is_open {
+        if !self.shows_search() || line.depth == 0 || line.rank > 1 && !is_open {
             return;
         }
         let position = self.session.position();
@@ -67,7 +71,7 @@ impl Terminal {
 
     /// The search is at its `number`th move.
     pub(crate) fn show_progress(&mut self, mv: Move, number: usize) {
-        if self.prefers("thinking", "off") {
+        if !self.shows_search() {
             return;
         }
         let (nodes, total) = (self.thoughts.nodes, self.session.position().count_moves());

@@ -268,11 +268,12 @@ fn it_offers_a_draw_in_a_dead_position_once_and_not_in_a_live_one_or_if_it_shuns
 #[test]
 fn the_score_is_hidden_during_a_game_until_it_is_asked_for() {
     let mut table = Table::at("easy", Sides::One(White), "r3k3/8/8/8/8/8/5PPP/6K1 b");
-    assert!(!table.session.shows_score());
+    assert!(!table.session.shows_score() && !table.session.shows_search());
+    assert!(Table::at("A1", Sides::One(White), START).session.shows_search());
     table.order(Command::Judge);
     assert!(matches!(table.think(seconds(0))[..], [Event::Judged { score: Score::Mate(-1), .. }]));
     table.prefer("thinking", "on");
-    assert!(table.session.shows_score());
+    assert!(table.session.shows_score() && table.session.shows_search());
     table.prefer("thinking", "brief");
     table.order(Command::Resign);
     assert!(table.session.shows_score());
