@@ -1,4 +1,4 @@
-//! Checks and mates in one, found without generating the other moves.
+//! A check generator, and mates in one found without generating the other moves.
 
 use reedswitch_chess::{Bitboard, Color, Kind, Move, MoveList, MoveSet, Position, Square, attacks};
 
@@ -6,7 +6,7 @@ use reedswitch_chess::{Bitboard, Color, Kind, Move, MoveList, MoveSet, Position,
 pub(crate) struct Checks {
     /// The squares from which each kind of man attacks the enemy king.
     pub(crate) squares: [Bitboard; 6],
-    /// The men that stand alone between one of their own sliders and that king.
+    /// The front men of batteries, whose moves give discovered check.
     pub(crate) discoverers: Bitboard,
 }
 
@@ -109,13 +109,13 @@ pub(crate) fn list_candidates(position: &Position, moves: &mut MoveList) {
 }
 
 #[inline(always)]
-fn moves_two_men(mv: Move) -> bool {
+pub(crate) fn moves_two_men(mv: Move) -> bool {
     mv.is_en_passant() || mv.castling().is_some()
 }
 
 /// Where some pawns of the side to move can step or capture, pins aside.
 #[inline(always)]
-fn pawn_reach(position: &Position, pawns: Bitboard) -> Bitboard {
+pub(crate) fn pawn_reach(position: &Position, pawns: Bitboard) -> Bitboard {
     let (us, empty) = (position.turn(), !position.occupied());
     let step = pawns.forward(us) & empty;
     let double_step = (step & Bitboard::rank(us, 2)).forward(us) & empty;
@@ -175,7 +175,7 @@ pub(crate) fn mate_in_one(position: &Position) -> Option<Move> {
     None
 }
 
-/// Whether the attacker can never mate, whatever the defender does.
+/// Insufficient material: whether the attacker can never mate, whatever the defender does.
 #[inline(always)]
 pub(crate) fn lacks_material(position: &Position, attacker: Color) -> bool {
     !position.side(attacker).several() || position.has_insufficient_material()

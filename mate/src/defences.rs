@@ -1,4 +1,4 @@
-//! The order of the defender's moves. One is enough to refute, so the cheapest should come first.
+//! Move ordering for the defender. One move is enough to refute, so the cheapest should come first.
 
 use reedswitch_chess::{Kind, Move, MoveList, MoveSet, Position, attacks};
 
@@ -21,7 +21,7 @@ const PER_ATTACKING_MOVE: i32 = -40;
 const HELD_BEFORE: i32 = 300;
 const HOLDS_ONE_MOVE_LESS: i32 = 200;
 
-/// Learns which defences hold.
+/// Learns which defences hold: the killer heuristic and the history heuristic.
 pub(crate) struct DefenceOrder {
     /// The defence that last held.
     killers: ByMovesLeft,
@@ -78,7 +78,8 @@ impl DefenceOrder {
 }
 
 /// Far from the leaves it pays to play each defence: one may transpose to a position that is
-/// already disproved, and otherwise the one that leaves the attacker fewest moves is cheapest.
+/// already disproved (enhanced transposition cutoff, ETC), and otherwise the one that leaves the
+/// attacker fewest moves is cheapest.
 #[inline(always)]
 pub(crate) fn refine(
     table: &Table,

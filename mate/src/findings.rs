@@ -73,6 +73,10 @@ impl Findings {
         first.refuted = first.refuted.max(length);
     }
 
+    pub(crate) fn refute_all(&mut self) {
+        self.moves.clear();
+    }
+
     /// Notes a mate, and says whether its key or its length is new.
     pub(crate) fn add_mate(&mut self, mate: Mate, is_settled: bool) -> bool {
         let first = self.first_move(mate.key());

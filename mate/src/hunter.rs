@@ -1,4 +1,4 @@
-//! The first pass for long mates: an and/or search on a budget.
+//! The first pass for long mates: an AND/OR search on a budget (realization probability search).
 //!
 //! Each attacking move costs the more, the less likely the [policy](crate::policy) thinks it, and
 //! a line ends where the budget does. Forcing lines are thus followed to the end long before the
@@ -9,7 +9,6 @@ use reedswitch_chess::{Move, MoveList, MoveSet, Position};
 
 use crate::checks::lacks_material;
 use crate::policy::{Policy, Trail};
-use crate::prover::mate_or_stalemate;
 use crate::ranked::Ranked;
 use crate::searcher::{Searched, Searcher};
 use crate::table::{Entry, Fact, Key};
@@ -189,7 +188,7 @@ impl<I: Isa> Searcher<'_, I> {
                 );
                 let total = defences.len() as i32;
                 if total == 0 {
-                    return Ok(Hunt::exact(mate_or_stalemate(position)).before_move(cost));
+                    return Ok(Hunt::exact(self.without_moves(position)).before_move(cost));
                 }
                 let (mut longest, mut beaten) = (0, 0);
                 while let Some((defence, _)) = defences.pop() {

@@ -1,4 +1,5 @@
-//! Main lines, read back from proofs. What the table has lost is proved again.
+//! Main lines (principal variations, PV), read back from proofs.
+//! What the table has lost is proved again.
 
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
@@ -6,6 +7,7 @@ use reedswitch_chess::{Move, Position};
 use crate::hunter::{BUDGET_STEP, Hunt, MAX_BUDGET};
 use crate::policy::Trail;
 use crate::searcher::{Searched, Searcher, after};
+use crate::stipulation::Genre;
 use crate::table::{Fact, Key};
 
 /// A defence, and the attack that mates within `length` after it.
@@ -32,10 +34,13 @@ impl<I: Isa> Searcher<'_, I> {
             position = after(&position, attack);
             line.extend([defence, attack]);
         }
+        if self.genre != Genre::Direct {
+            line.extend(self.last_moves(&position).first());
+        }
         Ok(line)
     }
 
-    fn longest_defence(&mut self, position: &Position, moves: u8) -> Searched<Move> {
+    pub(crate) fn longest_defence(&mut self, position: &Position, moves: u8) -> Searched<Move> {
         // A defence that the table knows to hold out saves refuting the others.
         let mut defences = position.legal_moves();
         defences.sort_by_key(|&mv| {

@@ -1,9 +1,12 @@
-//! The exact and/or search: it tries every move, so both of its answers are proofs.
+//! The exact AND/OR search: it tries every move, so both of its answers are proofs.
+//!
+//! It serves every genre with a defence. "Mate" stands for the stipulation's aim, which only
+//! [the last move](crate::ending) tells apart.
 
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, MoveList, MoveSet, Position};
 
-use crate::checks::{Checks, lacks_material};
+use crate::checks::Checks;
 use crate::defences::refine;
 use crate::ranked::Ranked;
 use crate::searcher::{Searched, Searcher};
@@ -13,12 +16,6 @@ use crate::table::{Fact, Key};
 const SHARED_FROM: u8 = 4;
 /// With fewer moves left, playing every defence to rank it costs more than it saves.
 const CAREFUL_FROM: u8 = 3;
-
-/// The verdict on a defender who has no move.
-#[inline(always)]
-pub(crate) fn mate_or_stalemate(position: &Position) -> Option<u8> {
-    position.in_check().then_some(0)
-}
 
 impl<I: Isa> Searcher<'_, I> {
     /// The first move and length of a mate within `moves` for the side to move.
@@ -30,25 +27,25 @@ impl<I: Isa> Searcher<'_, I> {
         self.isa.run(
             #[inline(always)]
             || {
-                if moves <= 1 {
-                    let mate = if moves == 0 { None } else { self.mate_in_one(position) };
-                    return Ok(mate.map(|mv| (mv, 1)));
+                match moves {
+                    0 => return Ok(self.has_won(position).then_some((Move::NONE, 0))),
+                    1 => return Ok(self.win_in_one(position)),
+                    _ => self.enter_node()?,
                 }
-                self.enter_node()?;
                 let key = Key::attacker(position);
                 let known = self.team.table.get(key);
                 if let Some(length) = known.mate_within(moves) {
                     return Ok(Some((known.best_move(), length)));
                 }
-                if known.no_mate >= moves || lacks_material(position, position.turn()) {
+                if known.no_mate >= moves || self.is_hopeless(position) {
                     return Ok(None);
                 }
                 if known.no_mate == 0
-                    && let Some(mv) = self.mate_in_one(position)
+                    && let win @ Some(_) = self.win_in_one(position)
                 {
-                    return Ok(Some((mv, 1)));
+                    return Ok(win);
                 }
-                // Deepening at every node keeps the proofs against weak defences small.
+                // Internal iterative deepening at every node keeps the proofs against weak defences small.
                 let start = self.nodes;
                 for moves in known.no_mate.max(1) + 1..=moves {
                     let mate = self.try_every_attack(position, moves)?;
@@ -96,7 +93,7 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(None)
     }
 
-    /// The move that won against another defence, then checks, then the rest. Those stay grouped
+    /// Move ordering: the killer move, then checks, then the rest. Those stay grouped
     /// by man, because one defence tends to refute all moves of a man.
     #[inline(always)]
     fn list_attacks(&self, position: &Position, moves: u8, attacks: &mut MoveList) {
@@ -116,7 +113,8 @@ impl<I: Isa> Searcher<'_, I> {
     /// The length of a mate within `moves` against every move of the side to move.
     pub(crate) fn defend(&mut self, position: &Position, moves: u8) -> Searched<Option<u8>> {
         match moves {
-            0 => Ok(position.is_checkmate().then_some(0)),
+            0 => Ok(self.is_lost(position).then_some(0)),
+            _ if self.must_reflex(position) => Ok(Some(0)),
             1 => Ok(self.defend_last_move(position)),
             _ => self.defend_deeply(position, moves),
         }
@@ -129,16 +127,16 @@ impl<I: Isa> Searcher<'_, I> {
             #[inline(always)]
             || {
                 let parry = self.last_parries[usize::from(position.in_check())];
-                if position.is_legal(parry) && self.mate_in_one(&position.play(parry)).is_none() {
+                if position.is_legal(parry) && self.win_in_one(&position.play(parry)).is_none() {
                     return None;
                 }
                 let mut defences = Ranked::new();
                 self.rank_defences(position, 1, Move::NONE, false, &mut defences);
                 if defences.len() == 0 {
-                    return mate_or_stalemate(position);
+                    return self.without_moves(position);
                 }
                 while let Some((mv, _)) = defences.pop() {
-                    if mv != parry && self.mate_in_one(&position.play(mv)).is_none() {
+                    if mv != parry && self.win_in_one(&position.play(mv)).is_none() {
                         self.last_parries[usize::from(position.in_check())] = mv;
                         return None;
                     }
@@ -194,7 +192,7 @@ impl<I: Isa> Searcher<'_, I> {
                     defences,
                 );
                 if defences.len() == 0 {
-                    return Ok(mate_or_stalemate(position));
+                    return Ok(self.without_moves(position));
                 }
                 let mut longest = 0;
                 while let Some((mv, _)) = defences.pop() {

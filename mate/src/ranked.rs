@@ -1,4 +1,4 @@
-//! Moves with scores, taken best first.
+//! A move picker: moves with scores, taken best first.
 
 use arrayvec::ArrayVec;
 use reedswitch_chess::{MAX_MOVES, Move};

@@ -55,17 +55,14 @@ impl<'a> Root<'a> {
         self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Works until the goal is reached or the caller stops it. `call_helpers` runs once the
-    /// problem has outlasted a round, so that an easy one never waits for threads to start.
-    pub(crate) fn work<I: Isa>(&self, isa: I, call_helpers: impl FnOnce()) {
-        let mut searcher = Searcher::new(isa, self.team);
+    /// Works until the goal is reached or the caller stops it.
+    pub(crate) fn work<I: Isa>(&self, mut searcher: Searcher<I>) {
+        if searcher.must_reflex(self.position) {
+            return self.findings().refute_all();
+        }
         let (mut round, mut pursuit) = (FIRST_ROUND, Pursuit::default());
-        let mut call_helpers = Some(call_helpers);
         while self.take_turns(&mut searcher, &mut pursuit, round) == Err(Interrupt::Paused) {
             round += round / 4;
-            if let Some(call) = call_helpers.take() {
-                call();
-            }
         }
         searcher.report_nodes();
     }
@@ -78,6 +75,7 @@ impl<'a> Root<'a> {
     ) -> Searched<()> {
         let [hasty, unsolved, solved] = HUNTERS_SHARES.map(|share| nodes / 16 * share);
         let hunters_nodes = match (self.goal, self.findings().shortest()) {
+            _ if !self.team.stipulation.is_direct_mate() => 0,
             (Goal::AnyMate, _) => hasty,
             (_, None) => unsolved,
             (_, Some(_)) => solved,

@@ -7,10 +7,13 @@ use reedswitch_chess::{Move, Position};
 
 use crate::checks;
 use crate::defences::DefenceOrder;
+use crate::stipulation::{Aim, Genre};
 use crate::team::Team;
 
 /// Nodes between two looks at the caller's stop test: well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
+/// The nodes that the first thread searches alone, so that an easy problem never waits for others.
+const ALONE: u64 = 16_384;
 
 /// One slot for each number of moves left.
 pub(crate) type ByMovesLeft = [Move; 1 << u8::BITS];
@@ -36,8 +39,12 @@ pub(crate) type Searched<T> = Result<T, Interrupt>;
 pub(crate) struct Searcher<'a, I> {
     pub(crate) isa: I,
     pub(crate) team: &'a Team<'a>,
+    pub(crate) genre: Genre,
+    pub(crate) aim: Aim,
+    /// Starts the threads that are free to join in.
+    recruit: &'a dyn Fn(),
     pub(crate) defences: DefenceOrder,
-    /// The attacking move that last succeeded.
+    /// The attacker's killer moves: the one that last succeeded.
     pub(crate) winners: ByMovesLeft,
     /// The defence that last stopped a mate in one: to a quiet move, and to a check.
     pub(crate) last_parries: [Move; 2],
@@ -48,10 +55,13 @@ pub(crate) struct Searcher<'a, I> {
 }
 
 impl<'a, I: Isa> Searcher<'a, I> {
-    pub(crate) fn new(isa: I, team: &'a Team<'a>) -> Self {
+    pub(crate) fn new(isa: I, team: &'a Team<'a>, recruit: &'a dyn Fn()) -> Self {
         Self {
             isa,
             team,
+            genre: team.stipulation.genre(),
+            aim: team.stipulation.aim(),
+            recruit,
             defences: DefenceOrder::new(),
             winners: [Move::NONE; _],
             last_parries: [Move::NONE; _],
@@ -87,6 +97,9 @@ impl<'a, I: Isa> Searcher<'a, I> {
         if (self.team.should_stop)(self.team.nodes.load(Relaxed)) {
             return Err(Interrupt::Stopped);
         }
+        if self.nodes >= ALONE {
+            (self.recruit)();
+        }
         match self.turn {
             Some((end, news)) if self.nodes >= end || news != self.team.news.load(Relaxed) => {
                 Err(Interrupt::Paused)
@@ -100,7 +113,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         self.reported_nodes = self.nodes;
     }
 
-    /// Whether the attacker, who has just moved, could mate at once if the defender passed.
+    /// A null-move test: whether the attacker, who has just moved, could mate if the defender passed.
     #[inline(always)]
     pub(crate) fn threatens_mate(&mut self, position: &Position) -> bool {
         let Some(passed) = position.pass() else { return false };

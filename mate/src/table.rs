@@ -1,13 +1,19 @@
-//! What is known about each position, shared by all threads without locks.
+//! The transposition table (hash table, TT): what is known about each position, shared by all
+//! threads without locks.
 //!
 //! With no repetition or fifty-move rule a proof holds on every path and in every problem, so the
 //! table never has to be cleared.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 use reedswitch_chess::memory::{self, OutOfMemory};
 use reedswitch_chess::{Move, Position, cpu};
+
+use crate::stipulation::Stipulation;
+
+const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Lengths count the attacker's moves that are still to come.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -78,46 +84,77 @@ impl Key {
 
     #[inline(always)]
     fn new(position: &Position, check: u64) -> Self {
-        const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
         Self { check, place: check ^ position.occupied().0.wrapping_mul(SCATTER) }
     }
 }
 
-/// One cache line. A slot holds its key XOR its entry, which exposes a write torn by two threads.
+/// One cache line. A slot holds its key XOR its entry, which exposes a write torn by two threads
+/// (lockless hashing).
 #[derive(Zeroable)]
 #[repr(align(64))]
 struct Bucket([[AtomicU64; 2]; 4]);
 
-pub(crate) struct Table {
+struct Shared {
     buckets: memory::Table<Bucket>,
+    latest_age: AtomicU8,
+    /// For each age, the solvers that are using it. Entries of any other age are the first to go.
+    users: [AtomicU16; 1 << u8::BITS],
+}
+
+/// One solver's handle on a table that others may use too.
+pub(crate) struct Table {
+    shared: Arc<Shared>,
     age: u8,
+    /// Keeps the entries of each genre and aim apart.
+    salt: u64,
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.shared.users[usize::from(self.age)].fetch_sub(1, Relaxed);
+    }
 }
 
 impl Table {
     pub(crate) fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { buckets: memory::Table::new(megabytes.max(1))?, age: 0 })
+        let buckets = memory::Table::new(megabytes.max(1))?;
+        let shared = Shared { buckets, latest_age: AtomicU8::new(0), users: Zeroable::zeroed() };
+        Ok(Self::join(Arc::new(shared), 0))
+    }
+
+    fn join(shared: Arc<Shared>, salt: u64) -> Self {
+        let age = shared.latest_age.fetch_add(1, Relaxed);
+        shared.users[usize::from(age)].fetch_add(1, Relaxed);
+        Self { shared, age, salt }
+    }
+
+    pub(crate) fn share(&self) -> Self {
+        Self::join(Arc::clone(&self.shared), self.salt)
     }
 
     pub(crate) fn clear(&mut self) {
-        self.buckets.fill_with(Bucket::zeroed);
+        if let Some(shared) = Arc::get_mut(&mut self.shared) {
+            shared.buckets.fill_with(Bucket::zeroed);
+        }
     }
 
-    /// Lets all present entries give way to new ones.
-    pub(crate) fn grow_older(&mut self) {
-        self.age = self.age.wrapping_add(1);
+    /// Lets this solver's entries give way to new ones, which are about `stipulation`.
+    pub(crate) fn begin_search(&mut self, stipulation: Stipulation) {
+        let sort = 2 * stipulation.genre() as u64 + stipulation.aim() as u64;
+        *self = Self::join(Arc::clone(&self.shared), sort.wrapping_mul(SCATTER));
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: Key) {
-        cpu::prefetch(self.buckets.slot(key.place));
+        cpu::prefetch(self.shared.buckets.slot(key.place));
     }
 
     /// The position's entry, or one that claims nothing.
     #[inline(always)]
     pub(crate) fn get(&self, key: Key) -> Entry {
-        for [check, bits] in &self.buckets.slot(key.place).0 {
+        for [check, bits] in &self.shared.buckets.slot(key.place).0 {
             let bits = bits.load(Relaxed);
-            if check.load(Relaxed) ^ bits == key.check {
+            if check.load(Relaxed) ^ bits == key.check ^ self.salt {
                 return bytemuck::cast(bits);
             }
         }
@@ -141,25 +178,27 @@ impl Table {
         entry.work = entry.work.max((nodes | 1).ilog2() as u8);
         entry.age = self.age;
         let entry: u64 = bytemuck::cast(entry);
-        check.store(key.check ^ entry, Relaxed);
+        check.store(key.check ^ self.salt ^ entry, Relaxed);
         bits.store(entry, Relaxed);
     }
 
-    /// The position's own slot and entry, or else the slot that is least missed and a blank entry.
+    /// The replacement scheme: the position's own slot and entry, or else the slot that is least
+    /// missed and a blank entry.
     #[inline(always)]
     fn slot_for(&self, key: Key) -> (&[AtomicU64; 2], Entry) {
         /// Mates are few, and the main line is read from them.
         const MATE_BONUS: u8 = 4;
-        let slots = &self.buckets.slot(key.place).0;
+        let slots = &self.shared.buckets.slot(key.place).0;
         let (mut victim, mut least) = (&slots[0], u8::MAX);
         for slot in slots {
             let bits = slot[1].load(Relaxed);
             let entry: Entry = bytemuck::cast(bits);
-            if slot[0].load(Relaxed) ^ bits == key.check {
+            if slot[0].load(Relaxed) ^ bits == key.check ^ self.salt {
                 return (slot, entry);
             }
             let worth = 1 + entry.work + MATE_BONUS * u8::from(entry.mate != 0);
-            let worth = if entry.age == self.age { worth } else { 0 };
+            let is_in_use = self.shared.users[usize::from(entry.age)].load(Relaxed) > 0;
+            let worth = if is_in_use { worth } else { 0 };
             if worth < least {
                 (victim, least) = (slot, worth);
             }

@@ -4,17 +4,19 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use reedswitch_chess::Position;
 
+use crate::stipulation::Stipulation;
 use crate::table::Table;
 
 const CLAIMS: usize = 1024;
 
 pub(crate) struct Team<'a> {
     pub(crate) table: &'a Table,
+    pub(crate) stipulation: Stipulation,
     pub(crate) should_stop: &'a (dyn Fn(u64) -> bool + Sync),
     pub(crate) nodes: AtomicU64,
     /// Counts the findings that may have made another thread's work pointless.
     pub(crate) news: AtomicU32,
-    /// The positions that some thread is searching; empty if there is only one thread.
+    /// The positions that some thread is searching; empty if one thread stays alone.
     claims: Vec<AtomicU64>,
 }
 
@@ -33,11 +35,19 @@ impl Drop for Claim<'_> {
 impl<'a> Team<'a> {
     pub(crate) fn new(
         table: &'a Table,
-        threads: usize,
+        stipulation: Stipulation,
+        may_grow: bool,
         should_stop: &'a (dyn Fn(u64) -> bool + Sync),
     ) -> Self {
-        let claims = (0..if threads > 1 { CLAIMS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
-        Self { table, should_stop, nodes: AtomicU64::new(0), news: AtomicU32::new(0), claims }
+        let claims = (0..if may_grow { CLAIMS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
+        Self {
+            table,
+            stipulation,
+            should_stop,
+            nodes: AtomicU64::new(0),
+            news: AtomicU32::new(0),
+            claims,
+        }
     }
 
     /// Claims a position; none if another thread has it and the caller `may_wait`.

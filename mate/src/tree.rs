@@ -3,7 +3,9 @@
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
 
+use crate::problem::Phases;
 use crate::searcher::{Searched, Searcher, after};
+use crate::stipulation::Genre;
 
 /// The attacking moves that a tree may hold. Duals make a long mate's tree grow without measure.
 const MAX_ATTACKS: usize = 20_000;
@@ -37,7 +39,7 @@ pub struct Attack {
 /// How an attacking move forces matters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
-    /// It is checkmate.
+    /// It ends the play: checkmate, or stalemate if that is the aim.
     Mate,
     /// It gives check.
     Check,
@@ -54,7 +56,7 @@ pub enum Effect {
 pub struct Variation {
     /// The defender's move.
     pub defence: Move,
-    /// The answers.
+    /// The answers. There are none if the defence is the last move of a selfmate or reflexmate.
     pub continuations: Vec<Attack>,
 }
 
@@ -63,8 +65,9 @@ pub(crate) fn grow<I: Isa>(
     searcher: &mut Searcher<I>,
     root: &Position,
     moves: u8,
+    phases: Phases,
 ) -> Searched<Tree> {
-    let mut builder = Builder { searcher, attacks: 0 };
+    let mut builder = Builder { searcher, phases, attacks: 0 };
     let mut tree = builder.tree(root, moves, 1)?;
     for levels in 2..=moves {
         builder.attacks = 0;
@@ -80,6 +83,7 @@ pub(crate) fn grow<I: Isa>(
 /// In its methods, `moves` counts the attacker's moves to come, and `levels` those to be shown.
 struct Builder<'s, 'a, I> {
     searcher: &'s mut Searcher<'a, I>,
+    phases: Phases,
     attacks: usize,
 }
 
@@ -89,14 +93,21 @@ impl<I: Isa> Builder<'_, '_, I> {
         let mut tree =
             Tree { set_play: Vec::new(), tries: Vec::new(), keys: Vec::new(), cut_after };
         let Some(rest) = moves.checked_sub(1) else { return Ok(tree) };
-        if let Some(passed) = root.pass().filter(|_| levels > 1) {
+        if self.searcher.must_reflex(root) {
+            return Ok(tree);
+        }
+        if let Some(passed) =
+            root.pass().filter(|_| self.phases.set_play && (levels > 1 || rest == 0))
+        {
             tree.set_play = self.variations(&passed, &[], rest, levels - 1)?;
         }
         for mv in root.legal_moves() {
             let next = after(root, mv);
             if self.searcher.defend(&next, rest)?.is_some() {
                 tree.keys.push(self.attack(root, mv, rest, levels - 1)?);
-            } else if let refutation @ Some(_) = self.only_refutation(&next, rest)? {
+            } else if self.phases.tries
+                && let refutation @ Some(_) = self.only_refutation(&next, rest)?
+            {
                 tree.tries.push(Attack { refutation, ..self.attack(root, mv, rest, levels - 1)? });
             }
         }
@@ -118,14 +129,16 @@ impl<I: Isa> Builder<'_, '_, I> {
         self.attacks += 1;
         let position = after(before, mv);
         let leaf = |effect| Ok(Attack { mv, effect, variations: Vec::new(), refutation: None });
-        if position.is_checkmate() {
+        let is_direct = self.searcher.genre == Genre::Direct;
+        if is_direct && self.searcher.aim.is_reached(&position) {
             return leaf(Effect::Mate);
         }
-        if levels == 0 || self.attacks > MAX_ATTACKS {
+        if (levels == 0 && (is_direct || moves > 0)) || self.attacks > MAX_ATTACKS {
             return leaf(Effect::Omitted);
         }
         let (effect, threats) = match position.pass() {
             None => (Effect::Check, Vec::new()),
+            Some(_) if self.searcher.must_reflex(&position) => (Effect::Zugzwang, Vec::new()),
             Some(passed) => match self.shortest_mates(&passed, moves)? {
                 none if none.is_empty() => (Effect::Zugzwang, none),
                 threats => (Effect::Threat(self.attacks(&passed, &threats, levels)?), threats),
@@ -155,9 +168,15 @@ impl<I: Isa> Builder<'_, '_, I> {
         levels: u8,
     ) -> Searched<Vec<Variation>> {
         let mut variations = Vec::new();
+        let is_bound = self.searcher.must_reflex(position);
         for defence in position.legal_moves() {
             let next = after(position, defence);
-            if self.parries(&next, threats)? {
+            if self.searcher.has_won(&next) {
+                // Beside a threat, it is as pointless as a defence that allows a faster mate.
+                if threats.is_empty() || is_bound {
+                    variations.push(Variation { defence, continuations: Vec::new() });
+                }
+            } else if !is_bound && self.parries(&next, threats)? {
                 let mates = self.shortest_mates(&next, moves)?;
                 if !mates.is_empty() {
                     let continuations = self.attacks(&next, &mates, levels)?;

@@ -1,6 +1,6 @@
 //! How likely an attacking move is to be part of a mate, as a cost: -4 log2 of that chance.
 //!
-//! A tiny network gives two opinions: a rough one before the move is played, and a better one
+//! A tiny policy network gives two opinions: a rough one before the move is played, and a better one
 //! after. It only decides what the hunter tries first; no answer depends on its being right.
 
 mod features;

@@ -1,7 +1,10 @@
 //! The solver through its public interface.
 
 mod brute_force;
+mod compose;
+mod genres;
 mod properties;
+mod reading;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -1,0 +1,128 @@
+//! The moves that a man needs from square to square on an empty board.
+
+use std::sync::LazyLock;
+
+use reedswitch_chess::{Bitboard, Color, Kind, Position, Square, attacks};
+
+/// The distance to a square that is out of reach. It is more than any real one, and eight of them
+/// fit a byte.
+pub(super) const FAR: u8 = 31;
+/// A pawn with this many men to take is treated as if it had any number.
+const MANY_VICTIMS: usize = 3;
+
+pub(super) type Distances = [u8; 64];
+
+pub(super) struct Atlas {
+    officers: [[Distances; 64]; 6],
+    /// By colour and by the captures allowed: as a pawn, and by way of promotion too.
+    pawns: Vec<[[Distances; 2]; 64]>,
+}
+
+pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
+
+fn by_square<T>(mut make: impl FnMut(Square) -> T) -> [T; 64] {
+    std::array::from_fn(|index| make(Square::from_index(index)))
+}
+
+fn flood(kind: Kind, from: Square) -> Distances {
+    let (mut distances, mut seen, mut front) = ([FAR; 64], from.bit(), from.bit());
+    for moves in 0.. {
+        let mut next = Bitboard::EMPTY;
+        for square in front {
+            distances[square] = moves;
+            next |= attacks::of(Color::White, kind, square, Bitboard::EMPTY);
+        }
+        (front, seen) = (next & !seen, seen | next);
+        if front.is_empty() {
+            break;
+        }
+    }
+    distances
+}
+
+fn pawn_distance(color: Color, victims: usize, from: Square, to: Square) -> u8 {
+    let (from, to) = (from.relative_to(color), to.relative_to(color));
+    let files = from.file().abs_diff(to.file());
+    match to.rank().checked_sub(from.rank()) {
+        Some(ranks) if files <= ranks && (files <= victims || victims == MANY_VICTIMS) => {
+            (ranks - usize::from(from.rank() == 1 && ranks >= files + 2)) as u8
+        }
+        _ => FAR,
+    }
+}
+
+impl Atlas {
+    fn new() -> Self {
+        let officers = Kind::ALL.map(|kind| by_square(|from| flood(kind, from)));
+        let routes = |color, victims, from| {
+            let as_pawn = by_square(|to| pawn_distance(color, victims, from, to));
+            let mut any_way = as_pawn;
+            for last in Bitboard::rank(color, 7) {
+                let (queen, knight) = (&officers[Kind::Queen][last], &officers[Kind::Knight][last]);
+                for (to, best) in any_way.iter_mut().enumerate() {
+                    *best = (*best).min(as_pawn[last] + queen[to].min(knight[to]));
+                }
+            }
+            [as_pawn, any_way]
+        };
+        let sorts = Color::ALL.into_iter().flat_map(|c| (0..=MANY_VICTIMS).map(move |v| (c, v)));
+        let pawns = sorts.map(|(color, victims)| by_square(|from| routes(color, victims, from)));
+        Self { pawns: pawns.collect(), officers }
+    }
+
+    /// For a man that is not a pawn.
+    #[inline(always)]
+    pub(super) fn officer(&self, kind: Kind, from: Square) -> &Distances {
+        &self.officers[kind][from]
+    }
+
+    /// For a pawn that stays one, or has just promoted.
+    #[inline(always)]
+    pub(super) fn pawn(&self, pawns: Pawns, from: Square) -> &Distances {
+        &self.pawns[pawns.index()][from][0]
+    }
+
+    /// For any man; a pawn may promote on its way.
+    #[inline(always)]
+    pub(super) fn man(&self, pawns: Pawns, kind: Kind, from: Square) -> &Distances {
+        if kind == Kind::Pawn {
+            &self.pawns[pawns.index()][from][1]
+        } else {
+            self.officer(kind, from)
+        }
+    }
+}
+
+/// Which way a side's pawns go, and how often they can change their file.
+#[derive(Clone, Copy)]
+pub(super) struct Pawns {
+    pub(super) color: Color,
+    victims: usize,
+}
+
+impl Pawns {
+    pub(super) const SORTS: usize = 2 * (MANY_VICTIMS + 1);
+
+    /// The enemy must keep `kept` men, its king included.
+    #[inline(always)]
+    pub(super) fn of(position: &Position, color: Color, kept: usize) -> Self {
+        Self { color, victims: position.side(!color).len().saturating_sub(kept).min(MANY_VICTIMS) }
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.color as usize * (MANY_VICTIMS + 1) + self.victims
+    }
+}
+
+/// The moves that castling may save a side, which makes its king's steps and its rook's move in
+/// one.
+#[inline(always)]
+pub(super) fn castling_bonus(position: &Position, color: Color) -> u8 {
+    if (position.castling_rooks() & position.side(color)).is_empty() {
+        return 0;
+    }
+    // In Chess960 the king may start anywhere on its way to the c-file or the g-file.
+    let file = position.king(color).file();
+    file.abs_diff(2).max(file.abs_diff(6)) as u8
+}
