@@ -173,6 +173,7 @@ const READERS: &[(&str, &str, &str)] = &[
     #[cfg(feature = "review")]
     ("review FILE --nodes 100 -o out.pgn", GAME, " reviewed"),
     ("suite FILE --depth 1", PROBLEM, " solved"),
+    ("solve FILE --mate 1", PROBLEM, "No mate in 1."),
     ("genfens 1 plies 0 book FILE", PROBLEM, "genfens 4k3/pppp4/"),
 ];
 

@@ -157,10 +157,86 @@ fn a_closed_pipe_ends_it_quietly() {
     assert!(output.status.success() && output.stderr.is_empty());
 }
 
+#[test]
+fn the_stipulation_after_the_position_is_kept_to() {
+    let helpmate = "1RrB2b1/8/4n3/2n3p1/2K2b2/1p1rk3/6BR/8 b - -";
+    let Run { out, .. } = solve(&[helpmate, "h#2"]);
+    assert!(out.contains("\n1.Bxb8 ") && out.contains("\n1.Rdxd8 "), "{out}");
+    assert!(out.contains("Solved as h#2. Complete: 2 solutions."), "{out}");
+    let object = &solve(&[helpmate, "--stipulation", "h#1", "--json"]).objects()[0];
+    assert_eq!([&object["status"], &object["stipulation"]], ["no-solution", "h#1"]);
+    assert!(solve(&["White Kg4 Rb4 Sd3 Black Ka3 Qa6 h#3"]).out.contains("Ra4# (short: h#2)"));
+
+    assert!(solve(&["6R1/2K5/8/8/5p2/6p1/1Q3Nk1/8 w - - #2"]).out.contains("No mate in 2."));
+    let Run { status, err, .. } = solve(&[helpmate, "h#2", "Circe"]);
+    assert!(status == 1 && err.contains("'Circe' is not understood"), "{err}");
+}
+
+#[test]
+fn castling_by_convention_is_announced() {
+    let Run { out, .. } = solve(&["8/5R2/8/8/8/6P1/6k1/4K2R w"]);
+    assert!(out.contains("Key Rf4, mate in 3") && out.contains("problem convention"), "{out}");
+}
+
+#[test]
+fn a_position_is_read_as_it_is_pasted() {
+    for text in [format!("\"{MORPHY}\""), format!("[FEN \"{MORPHY} 0 1\"]")] {
+        assert!(solve(&[&text]).out.contains("Key Ra6, mate in 2"), "{text}");
+    }
+}
+
+#[test]
+fn a_pgn_file_is_solved_by_its_fen_tags_or_named_as_games() {
+    let puzzle = format!("[Event \"?\"]\n[FEN \"{MORPHY} 0 1\"]\n\n1. Ra6 *\n\n");
+    let Run { status, out, .. } = solve_file(puzzle.repeat(2), &[]);
+    assert!(status == 0 && out.contains("2 problems: 2 with a mate"), "{out}");
+    let Run { status, err, .. } = solve_file("[White \"A\"]\n\n1. e4 e5 1-0\n\n".repeat(3), &[]);
+    assert!(status == 1 && err.matches("this is a PGN file").count() == 1, "{err}");
+}
+
+fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("REEDSWITCH_SHARED").unwrap()).join("data").join(path)
+}
+
+fn popeyes_answers(name: &str) -> Vec<Value> {
+    let text = fs::read_to_string(shared("problems").join(name)).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn assert_same_solutions(run: &Run, expected: &[Value]) {
+    let solutions = |object: &Value| -> BTreeSet<_> {
+        object["solutions"].as_array().unwrap().iter().map(Value::to_string).collect()
+    };
+    let objects = run.objects();
+    assert!(!expected.is_empty() && objects.len() == expected.len(), "{}", run.err);
+    for (ours, theirs) in objects.iter().zip(expected) {
+        assert_eq!(solutions(ours), solutions(theirs), "{theirs}");
+        assert!(ours["fen"].as_str().unwrap().starts_with(theirs["fen"].as_str().unwrap()));
+        assert!(ours["stipulation"] == theirs["stipulation"] && ours["all_keys"] == true, "{ours}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(shared_data), ignore = "needs REEDSWITCH_SHARED")]
+fn every_genre_has_exactly_popeyes_solutions() {
+    let expected = popeyes_answers("genres.jsonl");
+    let line = |it: &Value| {
+        format!("{} {}\n", it["fen"].as_str().unwrap(), it["stipulation"].as_str().unwrap())
+    };
+    let file: String = expected.iter().map(line).collect();
+    assert_same_solutions(&solve_file(file, &["--json"]), &expected);
+}
+
+#[test]
+#[cfg_attr(not(shared_data), ignore = "needs REEDSWITCH_SHARED")]
+fn every_twin_of_popeyes_input_has_exactly_its_solutions() {
+    let run = solve(&[shared("problems/popeye_input.txt").to_str().unwrap(), "--json"]);
+    assert_same_solutions(&run, &popeyes_answers("popeye_input.jsonl"));
+}
+
 /// Each line of a file of public problems, with what `solve` says of it.
 fn solve_shared(name: &str, args: &[&str]) -> Vec<(Epd, Value)> {
-    let folder = PathBuf::from(std::env::var_os("REEDSWITCH_SHARED").unwrap());
-    let path = folder.join("data/mates").join(name);
+    let path = shared("mates").join(name);
     let problems: Vec<_> = EpdReader::new(File::open(&path).unwrap()).map(Result::unwrap).collect();
     let objects = solve(&[&[path.to_str().unwrap(), "--json"], args].concat()).objects();
     assert!(!problems.is_empty() && objects.len() == problems.len());
