@@ -121,9 +121,10 @@ impl FromStr for LevelChoice {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (word, rest) = first_word(text.trim());
+        let lowercase = text.trim().to_ascii_lowercase();
+        let (word, rest) = first_word(&lowercase);
         let limited = Setting::limit_strength;
-        if read_integer(word).is_some() && (rest.is_empty() || rest.eq_ignore_ascii_case("elo")) {
+        if read_integer(word).is_some() && matches!(rest, "" | "elo") {
             let settings = vec![setting("UCI_Elo", word)?, limited(true)];
             return Ok(Self { kind: Kind::Persona(Persona::Rated), settings });
         }
