@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use reedswitch_engine::{Level, Limits, Line, Score};
+use reedswitch_engine::{Bound, Decision, Level, Limits, Line, Score};
 
 use crate::search::Task;
 use crate::{Ending, Event, Refusal, Session, Thinker};
@@ -33,6 +33,13 @@ impl<T: Thinker> Session<T> {
     pub fn shows_search(&self) -> bool {
         self.preferences.get("thinking") != "off"
             && (self.shows_score() || self.pairing().rating().is_none())
+    }
+
+    /// The length of the mate that the engine announces with this move, if it does. At a limited
+    /// strength it keeps quiet, because it may yet miss that mate.
+    pub fn announced_mate(&self, decision: &Decision) -> Option<i32> {
+        let Score::Mate(moves @ 2..) = decision.line.score else { return None };
+        (decision.line.bound != Bound::Upper && self.pairing().rating().is_none()).then_some(moves)
     }
 
     /// A game that ended off the board still has a position to judge.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use reedswitch_base::dialogue::Writer;
 use reedswitch_chess::{Move, Position};
-use reedswitch_engine::{Bound, Decision, Score};
+use reedswitch_engine::Decision;
 use reedswitch_session::{Ending, Event, Sides, words};
 
 use crate::Terminal;
@@ -159,11 +159,7 @@ impl Terminal {
     }
 
     fn report_decision(&mut self, before: &Position, mv: Move, decision: &Decision) {
-        let line = &decision.line;
-        let mate = match line.score {
-            Score::Mate(moves @ 2..) if line.bound != Bound::Upper => Some(moves),
-            _ => None,
-        };
+        let (line, mate) = (&decision.line, self.session.announced_mate(decision));
         let remark = match mate {
             Some(moves) => format!(" and announces mate in {moves}"),
             None if decision.is_from_book => " from the book".to_owned(),

@@ -280,6 +280,18 @@ fn the_score_is_hidden_during_a_game_until_it_is_asked_for() {
 }
 
 #[test]
+fn a_mate_is_announced_only_at_a_strength_that_will_not_miss_it() {
+    let mut table = Table::at("A1", Sides::One(White), "r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w");
+    table.wait(seconds(0));
+    let [Event::Moved { decision: Some(decision), .. }] = &table.think(seconds(0))[..] else {
+        panic!("no move")
+    };
+    assert_eq!(table.session.announced_mate(decision), Some(2));
+    table.order(Command::Level("1000".parse().unwrap()));
+    assert_eq!(table.session.announced_mate(decision), None);
+}
+
+#[test]
 fn looking_through_a_finished_game_keeps_it_whole_with_its_result() {
     let mut table = Table::at("B2 10s", Sides::Neither, START);
     table.play("e4");
