@@ -1,6 +1,8 @@
 //! The `reedswitch` binary: engine mode, and one small module for each other command.
 
 mod bench;
+#[cfg(feature = "board")]
+mod board;
 mod book;
 mod console;
 mod genfens;
@@ -39,6 +41,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Bench(bench::Args),
+    #[cfg(feature = "board")]
+    Board(board::Args),
     Book(book::Args),
     Genfens(genfens::Args),
     Perft(perft::Args),
@@ -54,6 +58,8 @@ impl Command {
     /// A game must outlive an option that asks for too much memory.
     fn is_game(&self) -> bool {
         match self {
+            #[cfg(feature = "board")]
+            Self::Board(_) => true,
             #[cfg(feature = "play")]
             Self::Play(_) => true,
             _ => false,
@@ -71,6 +77,8 @@ fn main() -> ExitCode {
     let outcome = match command {
         None => engine_mode(&options),
         Some(Command::Bench(args)) => bench::run(&args, options),
+        #[cfg(feature = "board")]
+        Some(Command::Board(args)) => board::run(&args, &options),
         Some(Command::Book(args)) => book::run(&args, &options),
         Some(Command::Genfens(args)) => genfens::run(&args),
         Some(Command::Perft(args)) => perft::run(&args, &options),
@@ -88,7 +96,7 @@ fn engine_mode(options: &[Setting]) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
         let version = env!("CARGO_PKG_VERSION");
         let next = if cfg!(feature = "play") {
-            "For a game here, 'quit' and run 'reedswitch play'."
+            "For a game, 'quit' and run 'reedswitch board' or 'reedswitch play'."
         } else {
             "To leave, type 'quit'."
         };

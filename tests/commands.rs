@@ -113,7 +113,7 @@ fn exit_status_tells_bad_input_from_bad_usage() {
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    for name in ["bench", "book", "genfens", "perft", "play", "solve", "suite"] {
+    for name in ["bench", "board", "book", "genfens", "perft", "play", "solve", "suite"] {
         assert!(run(&[name, "--help"]).out.contains(&format!("\n  reedswitch {name} ")), "{name}");
     }
 }

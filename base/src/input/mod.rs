@@ -97,6 +97,14 @@ impl Input {
         Self::try_open(path, extensions).map_err(FileError::at(path))
     }
 
+    /// The same for a file's bytes, such as an upload's.
+    pub fn of_bytes(bytes: Vec<u8>, extensions: &'static [&'static str]) -> io::Result<Self> {
+        let meter = Meter::default();
+        let stored = Self::new(Box::new(Metered(Cursor::new(bytes), meter.clone())), meter.clone());
+        let Some(packing) = Packing::of(stored.head())? else { return Ok(stored) };
+        Ok(Self::new(Box::new(packing.unpack(stored, None, extensions)?), meter))
+    }
+
     fn try_open(path: &Path, extensions: &'static [&'static str]) -> io::Result<Self> {
         let meter = Meter::default();
         let stored: Box<dyn Read + Send> = if is_standard_input(path) {

@@ -168,7 +168,8 @@ impl GameText {
         std::iter::from_fn(move || fields.next().zip(fields.next()))
     }
 
-    pub(in crate::notation) fn tag(&self, name: &str) -> Option<&str> {
+    /// The value of a tag, whose name matches in either case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
