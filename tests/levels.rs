@@ -138,16 +138,49 @@ fn choices(options: &[&str], position: &str, limits: &str) -> Vec<String> {
     (1..=40).map(&mut choose).collect()
 }
 
+/// How many of forty moves at a rating are of some kind.
+fn count_at(elo: u32, position: &str, is_counted: impl Fn(&str) -> bool) -> usize {
+    let options = ["UCI_LimitStrength=true", &format!("UCI_Elo={elo}"), "OwnBook=true"];
+    choices(&options, position, "wtime 9999999").iter().filter(|mv| is_counted(mv)).count()
+}
+
 #[test]
 fn club_players_recapture_and_keep_their_queens_and_beginners_may_not() {
-    let at = |elo: u32, position| {
-        choices(&["UCI_LimitStrength=true", &format!("UCI_Elo={elo}")], position, "wtime 9999999")
-    };
     let knight_taken = "startpos moves e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5c6";
-    assert!(at(1500, knight_taken).iter().all(|mv| mv.ends_with("c6")));
-    let queen_attacked = "startpos moves e2e4 d7d5 e4d5 d8d5 b1c3";
-    assert!(at(1800, queen_attacked).iter().all(|mv| mv.starts_with("d5")));
-    assert!(at(600, queen_attacked).iter().any(|mv| !mv.starts_with("d5")));
+    assert!(count_at(1500, knight_taken, |mv| mv.ends_with("c6")) >= 38);
+    let queen_attacked =
+        "startpos moves e2e4 e7e5 d1h5 b8c6 f1c4 g7g6 h5f3 g8f6 d2d3 d7d6 b1c3 c8g4";
+    let kept = |elo| count_at(elo, queen_attacked, |mv| mv.starts_with("f3") || mv == "c4f7");
+    assert!(kept(1800) >= 39 && kept(600) < kept(1800), "{} {}", kept(600), kept(1800));
+}
+
+#[test]
+fn a_beginner_overlooks_a_mate_in_one_and_a_master_does_not() {
+    let legals_mate = "fen rn1q1bnr/ppp1kB1p/3p2p1/4N3/4P3/2N5/PPPP1PPP/R1BbK2R w KQ - 0 7";
+    let mates = |elo| count_at(elo, legals_mate, |mv| mv == "c3d5");
+    assert!(mates(600) < 25 && mates(2800) == 40, "{} {}", mates(600), mates(2600));
+}
+
+#[test]
+fn people_open_as_their_equals_do_and_promote_to_a_queen() {
+    let usual = count_at(1500, "startpos", |mv| ["e2e4", "d2d4", "c2c4", "g1f3"].contains(&mv));
+    assert!(usual >= 32, "{usual}");
+    let sicilians = |elo| count_at(elo, "startpos moves e2e4", |mv| mv == "c7c5");
+    assert!(sicilians(800) < sicilians(2100), "{} {}", sicilians(800), sicilians(2100));
+    for elo in [600, 1500] {
+        let promotion = "fen 8/P4pk1/6p1/8/8/8/5PPP/6K1 w - - 0 40";
+        assert_eq!(count_at(elo, promotion, |mv| mv.len() == 5 && !mv.ends_with('q')), 0);
+    }
+}
+
+#[test]
+fn a_skill_level_stands_for_a_rating() {
+    let with = |options: &[&str]| choices(options, MIDDLEGAME, "depth 6");
+    let (rated_900, full) =
+        (["UCI_LimitStrength=true", "UCI_Elo=900", "Skill Level=19"], with(&[]));
+    assert_eq!(with(&["Skill Level=3"]), with(&rated_900));
+    assert_ne!(with(&["Skill Level=3"]), full);
+    assert_eq!(with(&["Skill Level=20"]), full);
 }
 
 #[test]

@@ -9,6 +9,8 @@ mod level;
 mod library;
 mod limits;
 mod options;
+#[doc(hidden)]
+pub mod people;
 mod plan;
 mod runner;
 mod score;

@@ -74,7 +74,7 @@ fn least<T: Ord, const N: usize>(limits: [Option<T>; N]) -> Option<T> {
 
 impl Method {
     fn new(options: &Options, limits: &Limits) -> Self {
-        let (style, elo) = (options.style, options.elo);
+        let style = options.style;
         match (options.level, limits.mate) {
             (Level::B6, asked) => {
                 Self::Mate { within: asked.unwrap_or(options.b6_mate_in), all_keys: true }
@@ -82,7 +82,11 @@ impl Method {
             (_, Some(within)) => Self::Mate { within, all_keys: false },
             (Level::B4, _) => Self::FullWidth { style, is_iterative: true },
             (Level::B5, _) => Self::FullWidth { style, is_iterative: false },
-            _ if options.limit_strength && !limits.full_strength => Self::Limited { elo },
+            _ if let Some(elo) = options.elo_limit()
+                && !limits.full_strength =>
+            {
+                Self::Limited { elo }
+            }
             _ if style == Style::Classic => Self::FullWidth { style, is_iterative: true },
             _ => Self::Selective,
         }

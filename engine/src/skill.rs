@@ -1,161 +1,259 @@
 //! Playing like a person of a given rating.
 //!
-//! A weaker player sees less far, misjudges a little on every move, and now and then plays what
-//! looks good at a glance. The search scores the candidates truly, so a slip is always a natural
-//! move, and never costs more than players of that rating lose in one move.
+//! The model of people says how much each move appeals, and a search says what it loses. A first
+//! draw, by appeal less care for the loss, makes mistakes as large and as often as people do. A
+//! second, among the moves that are as good or as bad as that one, leans towards the most natural.
+//! Above the ratings that the model has seen, care and depth grow until only the search counts.
 
 use fastrand::Rng;
-use reedswitch_chess::{Game, Kind, Move, Position};
+use reedswitch_chess::{Kind, Position};
 
-use crate::eval::{Classic, hunter};
-use crate::search::RootMove;
+use crate::eval::hunter;
+use crate::people::{Impression, Model, Scene};
+use crate::search::{Job, Reporter, RootMove, RootMoves, selective};
+use crate::value::Value;
 
-/// One kind of player. Values are in the evaluation's units, of which a pawn has about 100.
-#[derive(Clone, Copy, Debug)]
-struct Player {
-    elo: f64,
-    /// In plies; a fraction is the chance of one more.
-    depth: f64,
-    /// The same for a move played at a glance.
-    glance_depth: f64,
-    /// The size of the error in judging a move.
-    noise: f64,
-    /// The share of moves played at a glance.
-    carelessness: f64,
-    /// The most that such a move loses.
-    worst_slip: f64,
-}
-
-const fn player(
-    elo: u32,
-    [depth, glance_depth]: [f64; 2],
-    noise: u32,
-    carelessness: f64,
-    worst_slip: u32,
-) -> Player {
-    Player {
-        elo: elo as f64,
-        depth,
-        glance_depth,
-        noise: noise as f64,
-        carelessness,
-        worst_slip: worst_slip as f64,
-    }
-}
-
-/// The ratings between these are interpolated. `tools/calibrate.py` measures the first column.
-const PLAYERS: [Player; 8] = [
-    player(600, [1.0, 1.0], 85, 0.65, 1500),
-    player(1000, [1.7, 1.15], 56, 0.52, 600),
-    player(1400, [2.3, 1.75], 47, 0.47, 345),
-    player(1600, [2.8, 2.0], 41, 0.42, 270),
-    player(1800, [4.8, 2.15], 28, 0.30, 220),
-    player(2200, [6.4, 2.7], 20, 0.21, 185),
-    player(2600, [8.2, 3.6], 14, 0.14, 140),
-    player(2800, [9.3, 4.3], 10, 0.10, 110),
+/// A rating, its depth in plies, and its care beyond the calibrated. Those between are interpolated;
+/// `reedswitch-train people ladder` measures the steps.
+const SCALE: [(u32, f32, f32); 7] = [
+    (600, 5.0, -0.2),
+    (1000, 5.0, 0.0),
+    (2000, 5.0, 0.0),
+    (2200, 5.0, 0.5),
+    (2400, 6.0, 1.5),
+    (2600, 7.0, 4.0),
+    (2800, 9.0, 10.0),
 ];
 
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.
 const KNOWS_BASIC_MATES: (u32, u32) = (1200, 9);
-/// An attentive player rejects a move that is worse than the best by this many times the noise.
-const NOISE_REACH: f64 = 3.0;
+/// The second draw raises the chances to this power.
+const SHARPNESS: f32 = 3.0;
+/// It starts at this move. Before it, openings are played as often as people play them.
+const FIRST_SHARP_MOVE: u32 = 5;
+/// These losses part the grades of move: sound, doubtful, bad and disastrous.
+const GRADES: [f32; 3] = [5.0, 12.0, 22.0];
+/// All greater losses are as bad as this.
+const WORST_LOSS: f32 = 50.0;
 
-/// How one move is to be found.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Attention {
-    pub(crate) depth: u32,
-    /// The most that the move may lose.
-    pub(crate) margin: i32,
-    noise: f64,
-    is_glance: bool,
+/// What is lost by a move of this value in place of the best, in points of people's expected score.
+/// A little is added that does not level off, so that a won game still makes progress.
+pub fn loss(best: i16, value: i16) -> f32 {
+    let worth = |value: i16| {
+        let units = match Value(value.into()).plies_to_mate() {
+            Some(plies) => f32::from(value.signum()) * (8000.0 - 400.0 * plies.min(10) as f32),
+            None => f32::from(value.clamp(-3500, 3500)),
+        };
+        100.0 / (1.0 + (-units / 300.0).exp()) + 6.0 * (units / 600.0).asinh()
+    };
+    (worth(best) - worth(value)).clamp(0.0, WORST_LOSS)
+}
+
+/// How much a loss puts a careful player off. A large one is not much easier to see than a fair one.
+pub fn regret(loss: f32) -> f32 {
+    (loss / GRADES[0]).ln_1p()
+}
+
+/// The value at `elo` of the line through these points, which is level beyond them.
+fn interpolate<const N: usize>(points: [(u32, f32); N], elo: u32) -> f32 {
+    let above = points.partition_point(|point| point.0 < elo).clamp(1, N - 1);
+    let ((low, start), (high, end)) = (points[above - 1], points[above]);
+    start + (end - start) * (elo.clamp(low, high) - low) as f32 / (high - low) as f32
+}
+
+/// A person, for one move.
+#[derive(Clone, Copy, Debug)]
+pub struct Player {
+    elo: u32,
+    /// The depth of the search.
+    pub depth: u32,
+    /// The appeal that a unit of regret takes away.
+    pub care: f32,
+    sharpness: f32,
+    /// It plays what the search finds.
+    has_technique: bool,
 }
 
 impl Player {
-    fn rated(elo: f64) -> Self {
-        let above = PLAYERS.partition_point(|player| player.elo < elo).clamp(1, PLAYERS.len() - 1);
-        let (low, high) = (PLAYERS[above - 1], PLAYERS[above]);
-        let share = ((elo - low.elo) / (high.elo - low.elo)).clamp(0.0, 1.0);
-        let blend = |of: fn(Self) -> f64| of(low) + (of(high) - of(low)) * share;
+    /// From this rating a player opens from the built-in book.
+    pub(crate) const KNOWS_THEORY: u32 = 2200;
+
+    /// The player of this rating in a position.
+    pub fn new(model: &Model, elo: u32, position: &Position) -> Self {
+        // A fraction of a ply is the share of positions that get one more.
+        let fraction = f32::from(position.key() as u8) / 256.0;
+        let depth = interpolate(SCALE.map(|(elo, depth, _)| (elo, depth)), elo) + fraction;
+        let care = Self::calibrated_care(model.care, elo)
+            + interpolate(SCALE.map(|(elo, _, care)| (elo, care)), elo);
+        let has_technique = elo >= KNOWS_BASIC_MATES.0 && hunter(position) == Some(position.turn());
         Self {
             elo,
-            depth: blend(|player| player.depth),
-            glance_depth: blend(|player| player.glance_depth),
-            noise: blend(|player| player.noise),
-            carelessness: blend(|player| player.carelessness),
-            worst_slip: blend(|player| player.worst_slip),
+            depth: (depth as u32).max(if has_technique { KNOWS_BASIC_MATES.1 } else { 1 }),
+            care,
+            sharpness: if position.fullmove_number() < FIRST_SHARP_MOVE { 1.0 } else { SHARPNESS },
+            has_technique,
+        }
+    }
+
+    /// The care at any rating, from that at each of [`Model::CARE_RATINGS`].
+    pub fn calibrated_care(care: [f32; 3], elo: u32) -> f32 {
+        interpolate::<3>(std::array::from_fn(|knot| (Model::CARE_RATINGS[knot], care[knot])), elo)
+    }
+
+    /// The index of the move to play. `loss_of` is asked only about the few that could be drawn,
+    /// though maybe twice.
+    pub fn choose(
+        &self,
+        moves: &[Impression],
+        rng: &mut Rng,
+        mut loss_of: impl FnMut(usize) -> f32,
+    ) -> Option<usize> {
+        let grade = |index: usize, loss: f32| {
+            let candidate = moves[index].candidate;
+            (GRADES.partition_point(|&least| loss >= least), candidate.mates, candidate.drops_piece)
+        };
+        let first = self.draw(moves, 1.0, rng, |index| Some(loss_of(index)))?;
+        let wanted = grade(first, loss_of(first));
+        self.draw(moves, self.sharpness, rng, |index| {
+            Some(loss_of(index)).filter(|&loss| grade(index, loss) == wanted)
+        })
+    }
+
+    /// Draws among the moves that have a loss, by the Gumbel-max trick: each gets its luck first,
+    /// and so one that could not win even if it lost nothing needs no search.
+    fn draw(
+        &self,
+        moves: &[Impression],
+        sharpness: f32,
+        rng: &mut Rng,
+        mut loss_of: impl FnMut(usize) -> Option<f32>,
+    ) -> Option<usize> {
+        let cost = |loss| sharpness * self.care * regret(loss);
+        let least_cost = cost(WORST_LOSS).min(0.0);
+        let mut luck = || -(-rng.f64().max(f64::MIN_POSITIVE).ln()).ln() as f32;
+        let mut hopes: Vec<_> =
+            moves.iter().map(|it| sharpness * it.appeal + luck()).zip(0..).collect();
+        hopes.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let (mut drawn, mut to_beat) = (None, f32::MIN);
+        for (hope, index) in hopes {
+            if hope - least_cost <= to_beat {
+                break;
+            }
+            if let Some(score) = loss_of(index).map(|loss| hope - cost(loss))
+                && score > to_beat
+            {
+                (drawn, to_beat) = (Some(index), score);
+            }
+        }
+        drawn
+    }
+
+    /// Searches, and puts the move to play first. Helper threads would make the strength depend on
+    /// the machine.
+    pub(crate) fn search(
+        &self,
+        job: Job,
+        memory: &mut selective::Memory,
+        moves: &mut RootMoves,
+        reporter: &mut Reporter,
+        rng: &mut Rng,
+    ) {
+        selective::search_alone(job, memory, moves, reporter);
+        let best = moves[0].clone();
+        if self.has_technique || moves.len() == 1 || best.depth == 0 {
+            return;
+        }
+        let scene = Scene::of(job.game);
+        let mut impressions = Model::built_in().impressions(&scene, self.elo);
+        impressions.retain(|Impression { candidate, .. }| {
+            let is_whim = candidate.mv.promotion().is_some_and(|kind| kind != Kind::Queen);
+            candidate.mv == best.mv || (!is_whim && moves.index_of(candidate.mv).is_some())
+        });
+
+        // A weak player is still itself on a search that was cut short, but a master is not.
+        let is_master = self.elo > Model::CARE_RATINGS[2];
+        let mut searched: Vec<Option<RootMove>> = vec![None; impressions.len()];
+        let chosen = self.choose(&impressions, rng, |index| {
+            let mv = impressions[index].candidate.mv;
+            let result = searched[index].get_or_insert_with(|| {
+                if mv == best.mv {
+                    return best.clone();
+                }
+                let mut alone = RootMoves::new(job.game.position(), &[mv]);
+                if !(is_master && job.control.must_stop()) {
+                    selective::search_silently(job, memory, &mut alone);
+                }
+                alone[0].clone()
+            });
+            let is_trusted = result.depth >= if is_master { best.depth } else { 1 };
+            if is_trusted { loss(best.value.0 as i16, result.value.0 as i16) } else { WORST_LOSS }
+        });
+        if let Some(result) = chosen.and_then(|index| searched[index].take())
+            && result.depth > 0
+        {
+            reporter.is_outdated |= result.mv != best.mv;
+            moves.restore(&[result]);
         }
     }
 }
 
-impl Attention {
-    pub(crate) fn new(elo: u32, position: &Position, rng: &mut Rng) -> Self {
-        let player = Player::rated(elo.into());
-        if elo >= KNOWS_BASIC_MATES.0 && hunter(position) == Some(position.turn()) {
-            return Self { depth: KNOWS_BASIC_MATES.1.max(player.depth as u32), ..Self::default() };
+#[cfg(test)]
+mod tests {
+    use reedswitch_chess::Game;
+
+    use super::*;
+    use crate::people::softmax;
+
+    const DRAWS: usize = 20_000;
+    /// Of the start position's moves in turn: two that are sound, and one of each other grade.
+    const LOSSES: [f32; 5] = [0.0, 1.0, 8.0, 15.0, 40.0];
+    const APPEALS: [f32; 5] = [0.0, 1.0, 0.5, -1.0, 1.5];
+
+    fn shares(care: f32, sharpness: f32) -> [f32; 5] {
+        let player = Player { elo: 1500, depth: 1, care, sharpness, has_technique: false };
+        let candidates = Scene::of(&Game::default()).candidates.into_iter();
+        let moves: Vec<_> = candidates
+            .zip(APPEALS)
+            .map(|(candidate, appeal)| Impression { candidate, appeal })
+            .collect();
+        let (mut rng, mut shares) = (Rng::with_seed(1), [0.0; 5]);
+        for _ in 0..DRAWS {
+            shares[player.choose(&moves, &mut rng, |index| LOSSES[index]).unwrap()] +=
+                1.0 / DRAWS as f32;
         }
-        let is_glance = rng.f64() < player.carelessness;
-        let depth = (if is_glance { player.glance_depth } else { player.depth } + rng.f64()) as u32;
-        let margin = if is_glance { player.worst_slip } else { NOISE_REACH * player.noise };
-        Self { depth, margin: margin as i32, noise: player.noise, is_glance }
+        shares
     }
 
-    /// How good a searched move seems.
-    pub(crate) fn appeal(&self, game: &Game, root_move: &RootMove, rng: &mut Rng) -> f64 {
-        let position = game.position();
-        let value =
-            if self.is_glance { at_a_glance(position, root_move.mv) } else { root_move.value.0 };
-        // The sum of three even draws is near enough to a bell curve.
-        let error = 2.0 * (rng.f64() + rng.f64() + rng.f64() - 1.5);
-        f64::from(value) + self.noise * (error + habit(game, root_move.mv))
+    #[test]
+    fn the_first_draw_sets_each_grades_share_and_the_second_favours_its_natural_move() {
+        for care in [-0.5, 0.0, 0.8] {
+            let mut chances: [f32; 5] =
+                std::array::from_fn(|it| APPEALS[it] - care * regret(LOSSES[it]));
+            softmax(&mut chances);
+            let (plain, sharp) = (shares(care, 1.0), shares(care, 3.0));
+            let is_near = |found: &[f32], from: usize| {
+                found
+                    .iter()
+                    .zip(&chances)
+                    .skip(from)
+                    .all(|(found, chance)| (found - chance).abs() < 0.015)
+            };
+            assert!(is_near(&plain, 0) && is_near(&sharp, 2), "{plain:?} {sharp:?} {chances:?}");
+            assert!(sharp[0] < plain[0] / 2.0, "{plain:?} {sharp:?}");
+        }
     }
-}
 
-/// How much people like or dislike a move for what it is, in multiples of the noise. Without this
-/// the errors are aimless moves that no person would consider.
-fn habit(game: &Game, mv: Move) -> f64 {
-    const OPENING_MOVES: u32 = 12;
-    let (position, played) =
-        (game.position(), |plies_ago: usize| game.moves().iter().rev().nth(plies_ago - 1));
-    let (us, kind, is_quiet) = (position.turn(), position.mover(mv), !mv.is_noisy());
-    let is_early = is_quiet && position.fullmove_number() <= OPENING_MOVES;
-    let from_edge = mv.to().file().min(7 - mv.to().file());
-    let leaves_home =
-        mv.from().relative_to(us).rank() == 0 && matches!(kind, Kind::Knight | Kind::Bishop);
-    let recaptures = played(1).is_some_and(|last| last.is_capture() && last.to() == mv.to());
-    let gives_up_castling = position.play(mv).castling_rooks() != position.castling_rooks();
-    let habits = [
-        (recaptures && position.exchange_wins(mv, Kind::Pawn.value()), 6.0),
-        (mv.castling().is_some(), 2.5),
-        (is_quiet && gives_up_castling && mv.castling().is_none(), -3.0),
-        (
-            is_quiet && played(2).is_some_and(|own| own.from() == mv.to() && own.to() == mv.from()),
-            -2.0,
-        ),
-        (is_early && played(2).is_some_and(|own| own.to() == mv.from()), -1.0),
-        (is_early && leaves_home && from_edge > 0, 1.5),
-        (is_early && kind == Kind::Pawn && from_edge == 3, 1.5),
-        (is_early && from_edge == 0, -1.5),
-    ];
-    habits.into_iter().filter_map(|(applies, liking)| applies.then_some(liking)).sum()
-}
+    #[test]
+    fn a_won_game_still_has_better_and_worse_moves() {
+        let mate_in = |plies| (-Value::mated_in(plies)).0 as i16;
+        assert!(loss(1500, 1000) > 3.0 && loss(mate_in(1), mate_in(5)) > 0.5);
+        assert!(loss(0, -300) > 3.0 * loss(1500, 1200) && loss(0, 50) <= 0.0);
+    }
 
-/// The position as it looks after the move, minding only whether the man that moved can be taken.
-/// Threats elsewhere on the board and all combinations go unseen.
-fn at_a_glance(position: &Position, mv: Move) -> i32 {
-    let at_risk = if position.exchange_wins(mv, position.material_gain(mv)) {
-        0
-    } else {
-        position.mover(mv).value()
-    };
-    -Classic::evaluate_once(&position.play(mv)).0 - at_risk
-}
-
-#[test]
-fn every_trait_improves_with_the_rating() {
-    for pair in PLAYERS.windows(2) {
-        let (weak, strong) = (pair[0], pair[1]);
-        assert!(weak.elo < strong.elo && weak.depth <= strong.depth && weak.noise >= strong.noise);
-        assert!(weak.glance_depth <= strong.glance_depth);
-        assert!(weak.carelessness >= strong.carelessness && weak.worst_slip >= strong.worst_slip);
+    #[test]
+    fn depth_and_care_never_fall_as_the_rating_rises() {
+        assert!(SCALE.is_sorted_by(|weak, strong| weak.0 < strong.0
+            && weak.1 <= strong.1
+            && weak.2 <= strong.2));
     }
 }

@@ -8,11 +8,11 @@ use reedswitch_book::Opening;
 use reedswitch_chess::{Game, Move, Outcome, Position};
 
 use crate::engine::Tenant;
+use crate::people::{Model, Player};
 use crate::plan::{Method, Plan};
 use crate::search::{Control, Job, MateSearch, Reporter, RootMoves, full_width, selective};
-use crate::skill::Attention;
 use crate::tablebase::{Ruling, Tablebase};
-use crate::{Decision, Engine, Event, Limits, Signals};
+use crate::{Decision, Engine, Event, Limits, Options, Signals};
 
 /// Whether a move can end the game in a draw within this many plies, itself included.
 fn leads_to_draw(game: &mut Game, mv: Move, plies: u32) -> bool {
@@ -53,23 +53,21 @@ impl Engine {
         if is_playing {
             self.library.strike_known_losses(position, &mut moves);
         }
-        let book_move = (is_playing && self.options.own_book)
+        let book_move = (is_playing && self.uses_book(plan.method))
             .then(|| self.book_move(game, &moves, &mut rng))
             .flatten();
-        let mut attention = None;
         if let Some(mv) = book_move {
             (moves, plan) = (vec![mv], plan.for_book_move());
             let name =
                 Opening::of(game).map_or(String::new(), |opening| format!(": {}", opening.name));
             listener(Event::Notice(&format!("book move{name}")));
         } else if let Method::Limited { elo } = plan.method {
-            plan.depth =
-                plan.depth.min(attention.insert(Attention::new(elo, position, &mut rng)).depth);
+            plan.depth = plan.depth.min(Player::new(Model::built_in(), elo, position).depth);
         }
         log::debug!("searching {position:?} with {plan:?}");
 
         let control = Control::new(plan, signals);
-        let mut decision = self.choose(game, moves, &control, attention, &mut rng, listener);
+        let mut decision = self.choose(game, moves, &control, &mut rng, listener);
         decision.is_from_book = book_move.is_some();
         if let Some(complaint) = self.tablebase.as_mut().and_then(Tablebase::complaint) {
             listener(Event::Notice(complaint));
@@ -103,13 +101,12 @@ impl Engine {
         self.library.book_move(game.position(), &moves, rng)
     }
 
-    /// Searches, and picks the best move or, for variety or from weakness, one near it.
+    /// Searches, and picks the best move or, for variety or like a person, another.
     fn choose(
         &mut self,
         game: &Game,
         mut moves: Vec<Move>,
         control: &Control,
-        attention: Option<Attention>,
         rng: &mut Rng,
         listener: &mut dyn FnMut(Event),
     ) -> Decision {
@@ -144,16 +141,22 @@ impl Engine {
         let ruling = tablebase.and_then(|tablebase| tablebase.rule(game, &mut moves));
         let mut moves = RootMoves::new(position, &moves);
         if !moves.is_empty() {
-            let variety = if plan.is_analysis { 0 } else { self.options.variety };
-            let margin = attention
-                .map_or(plan.style().value(variety, position).0, |attention| attention.margin);
+            let is_varied = !plan.is_analysis && !matches!(plan.method, Method::Limited { .. });
+            let variety = if is_varied { self.options.variety } else { 0 };
+            let margin = plan.style().value(variety, position).0;
             self.run_search(game, control, margin, ruling, &mut moves, &mut reporter);
-            reporter.is_outdated |= moves.choose(margin, |root_move| match attention {
-                Some(attention) => attention.appeal(game, root_move, rng),
-                None => rng.f64(),
-            });
+            reporter.is_outdated |= moves.choose(margin, |_| rng.f64());
         }
         reporter.conclude(&moves)
+    }
+
+    /// The built-in book is masters' theory, so below their ratings only a book that the user has
+    /// chosen comes before the model's openings.
+    fn uses_book(&self, method: Method) -> bool {
+        let Options { own_book, book_practice, ref files, .. } = self.options;
+        let is_amateur = matches!(method, Method::Limited { elo } if elo < Player::KNOWS_THEORY);
+        let is_chosen = book_practice || files.book.is_some() || files.user_book.is_some();
+        own_book && (is_chosen || !is_amateur)
     }
 
     /// With a seed, the choices in a position depend on nothing else.
@@ -213,9 +216,10 @@ impl Engine {
                     reporter,
                 );
             }
-            // Helpers would make the strength depend on the machine.
-            Method::Limited { .. } => {
-                selective::search_alone(job, self.threads.own(), moves, reporter);
+            Method::Limited { elo } => {
+                let (player, mut rng) =
+                    (Player::new(Model::built_in(), elo, position), self.rng_for(position));
+                player.search(job, self.threads.own(), moves, reporter, &mut rng);
             }
             Method::Selective | Method::Mate { .. } => {
                 selective::search(job, &mut self.threads, moves, reporter);

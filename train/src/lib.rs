@@ -11,6 +11,7 @@ mod games;
 mod import;
 mod net;
 mod parameters;
+mod people;
 mod play;
 mod progress;
 mod selfplay;
@@ -34,6 +35,7 @@ enum Command {
     Tune(tune::Args),
     Wdl(wdl::Args),
     Book(book::Args),
+    People(people::Args),
 }
 
 /// Runs the command that the process's arguments name, and returns its result as text.
@@ -51,6 +53,7 @@ pub fn run() -> Result<String> {
         Command::Tune(args) => tune::run(&args)?,
         Command::Wdl(args) => wdl::run(&args)?,
         Command::Book(args) => book::run(&args)?,
+        Command::People(args) => people::run(&args)?,
     })
 }
 

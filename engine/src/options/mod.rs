@@ -47,8 +47,9 @@ pub struct Options {
     pub(crate) ponder: bool,
     pub(crate) multi_pv: usize,
     pub(crate) move_overhead: Duration,
-    pub(crate) limit_strength: bool,
-    pub(crate) elo: u32,
+    limit_strength: bool,
+    elo: u32,
+    skill_level: u32,
     pub(crate) level: Level,
     pub(crate) b2_game_time: Duration,
     pub(crate) b3_time_control: TimeControl,
@@ -96,6 +97,7 @@ impl Options {
             move_overhead: Duration::ZERO,
             limit_strength: false,
             elo: 0,
+            skill_level: 0,
             level: Level::default(),
             b2_game_time: Duration::ZERO,
             b3_time_control: TimeControl::default(),
@@ -180,9 +182,10 @@ impl Options {
         self.level
     }
 
-    /// `UCI_Elo`, if `UCI_LimitStrength` is on.
+    /// `UCI_Elo` if `UCI_LimitStrength` is on, or else the rating that `Skill Level` stands for.
     pub fn elo_limit(&self) -> Option<u32> {
-        self.limit_strength.then_some(self.elo)
+        let of_skill_level = (self.skill_level < 20).then_some(600 + 100 * self.skill_level);
+        self.limit_strength.then_some(self.elo).or(of_skill_level)
     }
 
     /// `Ponder`.

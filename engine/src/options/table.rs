@@ -140,6 +140,8 @@ const FOR_USERS: &[OptionSpec] = &[
         "Plays like a person rated `UCI_Elo`, at every level but B4, B5 and B6."),
     spin(ELO, 1500, [600, 2800], |o, n| o.elo = n as u32,
         "The rating for `UCI_LimitStrength`."),
+    spin("Skill Level", 20, [0, 20], |o, n| o.skill_level = n as u32,
+        "Below 20, plays like a person rated 600 and 100 more a level. `UCI_LimitStrength` overrides it."),
     path("SyzygyPath", |o| &mut o.syzygy_path,
         "The folders of Syzygy tablebases, joined by `;`, or outside Windows by `:`."),
     path("EvalFile", |o| &mut o.eval_file,

@@ -3,6 +3,7 @@
 mod cycle;
 mod import;
 mod net;
+mod people;
 mod released;
 mod selfplay;
 

@@ -22,7 +22,7 @@ use bytemuck::Zeroable;
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position};
 
-pub(crate) use smp::{search, search_alone};
+pub(crate) use smp::{search, search_alone, search_silently};
 
 use self::correction::{CorrectionKeys, Corrections};
 use self::history::{Arrival, Context, History};

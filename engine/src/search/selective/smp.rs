@@ -26,7 +26,7 @@ pub(crate) fn search(
         },
         |memory| {
             let mut moves = helpers_moves.clone();
-            dispatch!(|isa| deepen(isa, job, memory, &mut moves, None));
+            search_silently(job, memory, &mut moves);
             moves
         },
     );
@@ -48,6 +48,11 @@ pub(crate) fn search_alone(
     reporter: &mut Reporter,
 ) {
     dispatch!(|isa| deepen(isa, job, memory, root_moves, Some(reporter)));
+}
+
+/// The same again without reports, to the plan's depth unless it is stopped.
+pub(crate) fn search_silently(job: Job, memory: &mut Memory, root_moves: &mut RootMoves) {
+    dispatch!(|isa| deepen(isa, job, memory, root_moves, None));
 }
 
 /// Each thread votes for its move, by depth and by how much better than the others it thinks the
