@@ -145,7 +145,7 @@ impl FromStr for LevelChoice {
             ("medium", "") => (Kind::Persona(Persona::Medium), rated(MEDIUM_ELO)),
             ("hard", "") => (Kind::Persona(Persona::Hard), rated(HARD_ELO)),
             ("auto", "") => (Kind::Persona(Persona::Auto), vec![limited(true)]),
-            ("elo", "off") => (Kind::Rating, vec![limited(false)]),
+            ("elo", "off") => (Kind::Rating, vec![limited(false), setting("Skill Level", "20")?]),
             ("elo", _) => (Kind::Rating, vec![setting("UCI_Elo", rest)?, limited(true)]),
             ("average", _) => {
                 let seconds = rest.parse::<f64>().ok().filter(|&seconds| seconds > 0.0);

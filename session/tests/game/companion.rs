@@ -155,6 +155,9 @@ fn every_listed_level_is_read_and_a_rating_ends_with_its_level() {
     assert_eq!(table.session.describe_level(), "Level 1700 Elo");
     table.level("A2");
     assert_eq!(table.session.options().elo_limit(), None);
+    table.order(Command::Set("Skill Level=5".parse().unwrap()));
+    table.level("ELO Off");
+    assert_eq!(table.session.options().elo_limit(), None);
 }
 
 #[test]
