@@ -56,6 +56,7 @@ test("a game with Black against a chosen opponent is rated, and is analysed from
   await table.press("Easy");
   await table.press("3+2");
   await table.says("Clock 3+2");
+  await table.says("Move a piece to begin");
   await table.click("a7a6");
   await table.moves(3);
   await table.press("Resign");
@@ -106,8 +107,24 @@ test("a move is entered ahead while the computer thinks, and made when it has mo
   await table.drag("a2", "a3");
   await table.square("a3", ".ahead").waitFor();
   await table.shows("Pa2");
-  await table.press("Move now");
+  await table.keys("Space");
   assert.match(await table.moves(3), /^h3 \S+ a3$/);
+});
+
+test("a flag falls, and the computer then plays itself until it is paused", async (t) => {
+  const table = await Table.visit(t, browser, "play");
+  await table.press("All levels");
+  await table.page.getByRole("textbox", { name: /^Clock/ }).fill("1s 60");
+  await table.press("Apply");
+  await table.click("e2e4");
+  await table.says("0–1", ".move-list");
+  await table.says("0:00.0", ".below");
+  await table.press("New game");
+  await table.press("None");
+  await table.press("Watch");
+  await table.page.locator(".move-list button").nth(2).waitFor();
+  await table.press("Pause");
+  await table.says("Paused");
 });
 
 test("a position is set up by hand, and mated in by keyboard alone", async (t) => {

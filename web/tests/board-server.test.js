@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync, readdirSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -81,6 +81,20 @@ test("a reload, a second tab and a killed server lose no move and no analysis", 
   await third.press("Open");
   await third.press("Analysis");
   assert.equal(await third.moves(3), "d4 d5 1…Nf6");
+});
+
+test("a saved view of version 1 opens, and a damaged one is named and kept", async (t) => {
+  const home = new Home(t);
+  const folder = `${home.folder}/reedswitch/board`;
+  const analysis = { tree: { pgn: "1. d4 d5 (1... f5) *" }, path: [0, 1], isEngineOn: false, lines: 2, isFlipped: true };
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/analysis.state`, `reedswitch-board 1\n${JSON.stringify(analysis)}`);
+  writeFileSync(`${folder}/review.state`, 'reedswitch-board 1\n"1. e4 e');
+  const table = await Table.open(t, browser, `${(await home.serve()).address}#analyse`);
+  await table.says(/review\.state: .* It is now /, ".toasts");
+  await table.shows("Pd4 pf5");
+  const kept = readdirSync(folder).find((name) => name.endsWith(".review.state"));
+  assert.match(readFileSync(`${folder}/${kept}`, "utf8"), /e4 e$/);
 });
 
 test("a game goes from the terminal to the board and back, and both may run at once", async (t) => {

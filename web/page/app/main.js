@@ -90,6 +90,15 @@ function obeyWheel({ target, deltaY, ctrlKey }) {
   wheeled = 0;
 }
 
+/**
+ * A button that was clicked must not keep the focus, or Space would press it again.
+ * @param {MouseEvent} event
+ */
+function releaseFocus({ target, detail }) {
+  const control = target instanceof Element && target.closest(":is(main, .masthead) :is(a, button)");
+  if (detail > 0 && control instanceof HTMLElement) control.blur();
+}
+
 restoreTheme();
 document.body.append(
   html(
@@ -108,6 +117,7 @@ document.body.append(
 );
 addEventListener("hashchange", look);
 addEventListener("keydown", obeyKey);
+addEventListener("click", releaseFocus, { capture: true });
 addEventListener("wheel", obeyWheel, { passive: true });
 acceptFiles(wanted);
 connect({

@@ -15,8 +15,8 @@ const OPPONENTS = [
   ["easy", "P", "Easy", "A beginner, rated 800"],
   ["medium", "N", "Medium", "A casual player, rated 1400"],
   ["hard", "R", "Hard", "A club player, rated 2000"],
-  ["auto", "K", "Your equal", "Follows your results"],
-  ["A1", "Q", "Full strength", "No mercy"],
+  ["auto", "K", "Your equal", "Its strength follows your results"],
+  ["A1", "Q", "Full strength", "It holds nothing back"],
 ];
 const CLOCKS = ["off", "3+2", "5+0", "10+5", "15+10"];
 /** By the side that the computer then takes. */

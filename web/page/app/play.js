@@ -90,7 +90,7 @@ export class PlayView {
   });
   /** @type {number | undefined} An earlier or later moment than the game's own. */
   #looking;
-  /** @type {{fen: string, text: string, arrows: Arrow[]} | undefined} */
+  /** @type {{fen: string, isOver: boolean, text: string, arrows: Arrow[]} | undefined} */
   #advice;
   #clocksReadAt = 0;
   #plies = 0;
@@ -120,7 +120,7 @@ export class PlayView {
   hear({ advice, arrows = [] }) {
     if (!advice) return;
     const drawn = arrows.map(([from, to], index) => ({ from, to, tone: index ? "blunder" : "best" }));
-    this.#advice = { fen: this.#fen, text: advice, arrows: drawn };
+    this.#advice = { fen: this.#fen, isOver: Boolean(state.game.ending), text: advice, arrows: drawn };
     this.#lookAt(state.game.plies);
   }
 
@@ -181,7 +181,7 @@ export class PlayView {
   #showGame() {
     const { game, moves, settings } = state;
     const isLive = this.#looking === undefined;
-    if (this.#advice?.fen !== this.#fen) this.#advice = undefined;
+    if (this.#advice?.fen !== this.#fen || this.#advice.isOver !== Boolean(game.ending)) this.#advice = undefined;
     const scene = { ...sceneOf(moves.frames[this.#ply]), arrows: isLive ? this.#advice?.arrows : [] };
     const offer = isLive ? { legal: game.legal, premoves: game.premoves } : {};
     this.#sensor.show(scene, { ...offer, blindfold: settings.blindfold });

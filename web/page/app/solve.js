@@ -36,6 +36,7 @@ export class SolveView {
   #rows = html("div");
   #paper = html("div", { class: "solution", role: "group", "aria-label": "Solution" }, this.#attempt, this.#verdict, this.#rows);
   #chooser = choice({}, []);
+  #choosing = labelled("Problem", this.#chooser);
   #stipulation = textField({ list: "genres", placeholder: "The shortest mate" });
   #notes = html("div", { class: "faint" });
   #tools = {
@@ -59,7 +60,7 @@ export class SolveView {
       html(
         "section",
         { class: "card facts" },
-        labelled("Problem", this.#chooser),
+        this.#choosing,
         labelled("Stipulation", this.#stipulation),
         html("datalist", { id: "genres" }, GENRES.map(([value, label]) => html("option", { value, label }))),
         this.#notes,
@@ -117,7 +118,8 @@ export class SolveView {
   }
 
   #showProblem() {
-    const [{ index, refusal }, task] = [state.problem, this.#task];
+    const [{ index, count, refusal }, task] = [state.problem, this.#task];
+    this.#choosing.hidden = count === 1;
     this.#chooser.value = String(index);
     if (document.activeElement !== this.#stipulation) this.#stipulation.value = task?.stipulation ?? "";
     write(this.#title, task?.title ?? "");
@@ -140,11 +142,11 @@ export class SolveView {
     write(this.#verdict, state.solution?.verdict ?? "");
     const rows = state.solution?.rows.map(({ heading, depth = 0, steps = [] }) => {
       if (heading) return html("h3", {}, heading);
-      const buttons = steps.map((step) => {
+      const buttons = steps.flatMap((step) => {
         const place = this.#steps.length;
         const element = button({ tabindex: place > 0 && -1 }, () => this.#goTo(place), step.san);
         this.#steps.push({ step, element });
-        return element;
+        return [element, " "];
       });
       const row = html("p", {}, buttons);
       row.style.setProperty("--depth", String(depth));
@@ -176,7 +178,7 @@ export class SolveView {
     const { index, count } = state.problem;
     /** @type {Offer[]} */
     const next = index + 1 < count ? [["Next problem", order({ choose: index + 1 }), true]] : [];
-    if (this.#place >= 0) return ["", [["Back to the diagram", () => (this.#goTo(-1), send({ solve: "restart" }))], ...next]];
+    if (this.#place >= 0) return ["", [["Diagram", () => (this.#goTo(-1), send({ solve: "restart" }))], ...next]];
     switch (this.#task?.standing) {
       case "start":
         return [this.#task.isCooperative ? "Make the moves yourself, for both sides." : "Make a move to try it.", []];

@@ -82,7 +82,7 @@ export class TrialPanel {
     if (before.fen !== this.#fen) [this.#fen, this.#sensor.board.orientation] = [before.fen, trial.turn];
     write(this.#count, `Mistake ${place.join(" of ")}`);
     write(this.#heading, fault);
-    write(this.#proof, judgement?.line ? `It expects ${judgement.line}.` : "");
+    write(this.#proof, judgement?.line ? `It expects ${judgement.line.replaceAll("-", "\u2011")}.` : "");
     this.#sensor.show(sceneOfTrial(trial), { legal: tried ? null : legal });
     this.#status.show(...standing(trial));
   }

@@ -44,3 +44,16 @@ pub(super) fn find(name: &str) -> Option<Response> {
     };
     Some(([(header::CONTENT_TYPE, kind)], text).into_response())
 }
+
+#[test]
+fn every_module_that_is_imported_is_served() {
+    for &(name, source) in FILES {
+        let imports = source.lines().filter(|line| line.starts_with("import "));
+        for path in imports.filter_map(|line| line.split('"').nth(1)) {
+            let folder =
+                if name.starts_with("app/") && path.starts_with("./") { "app/" } else { "" };
+            let wanted = format!("{folder}{}", path.trim_start_matches(['.', '/']));
+            assert!(find(&wanted).is_some(), "{name} imports {wanted}");
+        }
+    }
+}

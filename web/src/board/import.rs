@@ -37,7 +37,12 @@ pub(super) enum Found {
 pub(super) fn read(bytes: Vec<u8>, view: View, number: Option<usize>) -> Answer<Found> {
     let bytes = unpack(bytes)?;
     let head = head(&bytes);
-    if view == View::Solve || has_problems(&head) {
+    if head.trim_start().starts_with("http") {
+        return Err(
+            "That is a link, and the board fetches nothing. Paste its PGN or FEN.".to_owned()
+        );
+    }
+    if view == View::Solve || has_problems(&head) || view != View::Analyse && has_puzzles(&head) {
         return Ok(Found::One(Matter::Problems(Box::new(Collection::read(&bytes)?))));
     }
     let has_positions = has_positions(&head);
@@ -72,12 +77,21 @@ fn head(bytes: &[u8]) -> String {
     head
 }
 
-/// Popeye's language, or a position with a stipulation after it.
+/// Popeye's language, a list of pieces, or a position with a stipulation after it.
 fn has_problems(head: &str) -> bool {
-    let is_stipulated = |line: &str| {
-        Reader::is_position(line) && line.split(' ').any(|it| it.parse::<Stipulation>().is_ok())
+    let is_problem = |line: &str| {
+        let is_stipulated = line.split(' ').any(|it| it.parse::<Stipulation>().is_ok());
+        Reader::is_position(line) && (is_stipulated || !line.contains('/'))
     };
-    Reader::is_popeye(head) || head.trim_start().lines().next().is_some_and(is_stipulated)
+    Reader::is_popeye(head) || head.trim_start().lines().next().is_some_and(is_problem)
+}
+
+/// EPD that asks for a best move or a mate.
+fn has_puzzles(head: &str) -> bool {
+    let first = EpdReader::new(head.as_bytes()).next().filter(|_| has_positions(head));
+    first
+        .and_then(Result::ok)
+        .is_some_and(|epd| ["bm", "dm"].iter().any(|it| epd.text(it).is_some()))
 }
 
 /// Whether a line begins with ranks, in a file that has no tags but `FEN`.
@@ -132,4 +146,32 @@ pub(super) fn game(bytes: &[u8], skip: usize) -> Answer<Matter> {
         return Err(format!("With its variations, the game has over {MOST_MOVES} moves."));
     }
     Ok(Matter::Game(Box::new(tree)))
+}
+
+#[test]
+fn what_is_pasted_is_told_by_its_contents() {
+    let kind = |text: &str, view| match read(text.into(), view, None) {
+        Ok(Found::One(Matter::Position(..))) => "position".to_owned(),
+        Ok(Found::One(Matter::Game(_))) => "game".to_owned(),
+        Ok(Found::One(Matter::Problems(_))) => "problems".to_owned(),
+        Ok(Found::Several { count, .. }) => format!("one of {count}"),
+        Err(cause) => cause,
+    };
+    for (text, view, expected) in [
+        ("POS 0 1", View::Play, "position"),
+        ("POS\r\nPOS\r\n", View::Play, "one of 2"),
+        ("POS", View::Solve, "problems"),
+        ("POS h#2", View::Analyse, "problems"),
+        ("POS bm Ra8#;", View::Play, "problems"),
+        ("POS bm Ra8#;", View::Analyse, "position"),
+        ("White Kg4 Rb4 Black Ka3", View::Play, "problems"),
+        ("[FEN \"POS 0 1\"]\n\n1. Ra8# 1-0", View::Play, "game"),
+        ("1. e4 e5 1/2-1/2", View::Review, "game"),
+        ("1. e4 *\n\n1. d4 *", View::Review, "one of 2"),
+        ("https://example.org/a/game", View::Play, "That is a link"),
+        ("", View::Play, "There is no game"),
+    ] {
+        let found = kind(&text.replace("POS", "6k1/5ppp/8/8/8/8/8/R5K1 w - -"), view);
+        assert!(found.starts_with(expected), "{text}: {found}");
+    }
 }

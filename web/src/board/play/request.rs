@@ -117,12 +117,18 @@ impl Play {
     ) -> Answer {
         let level = level.map(|text| text.parse::<LevelChoice>()).transpose()?;
         let clock = clock.map(|text| text.parse::<ClockChoice>()).transpose()?;
+        let is_change = level.is_some() || clock.is_some() || practice.is_some();
         // It goes first because it alone may yet be refused.
         if let Some(name) = practice {
             self.practise(name, pages)?;
         }
         let commands = clock.map(Command::Clock).into_iter().chain(level.map(Command::Level));
-        commands.into_iter().try_for_each(|command| self.order(command, pages))
+        commands.into_iter().try_for_each(|command| self.order(command, pages))?;
+        // The computer has opened under other terms, which would keep the game out of the rating.
+        if is_change && self.is_fresh() && !self.session.game().moves().is_empty() {
+            self.replace_game(Command::NewGame(self.session.sides().person()), pages)?;
+        }
+        Ok(())
     }
 
     fn practise(&mut self, name: String, pages: &mut Pages) -> Answer {

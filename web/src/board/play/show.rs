@@ -95,7 +95,7 @@ impl Play {
     }
 
     /// Whether the game is a usual one in which the person has yet to move.
-    fn is_fresh(&self) -> bool {
+    pub(super) fn is_fresh(&self) -> bool {
         let (session, game) = (&self.session, self.session.game());
         game.positions()[0] == Position::default()
             && game.moves().len() <= usize::from(session.sides() == Sides::One(Color::White))

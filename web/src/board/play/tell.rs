@@ -1,7 +1,7 @@
 //! What happens in the game, as news for the pages: words to show, arrows, sounds and speech.
 
 use reedswitch_chess::{Move, Position};
-use reedswitch_engine::{Bound, Decision, Score};
+use reedswitch_engine::Decision;
 use reedswitch_session::{Event, Refusal, words};
 use reedswitch_store::News;
 use serde_json::json;
@@ -123,11 +123,12 @@ impl Play {
         if is_check {
             pages.tell(json!({ "speech": "Check", "isImportant": true }));
         }
-        let Some(Decision { line, is_from_book, .. }) = decision.map(|it| *it) else { return };
-        if let (Score::Mate(moves @ 2..), false) = (line.score, line.bound == Bound::Upper) {
+        let Some(decision) = decision else { return };
+        if let Some(moves) = self.session.announced_mate(&decision) {
             advise(&format!("Reedswitch announces mate in {moves}."), &[], pages);
             pages.tell(json!({ "speech": format!("Mate in {moves}"), "isImportant": true }));
         }
+        let Decision { line, is_from_book, .. } = *decision;
         self.rest_after_move(line.elapsed);
         self.thoughts =
             if is_from_book { Thoughts::default() } else { Thoughts::after_move(before, line) };

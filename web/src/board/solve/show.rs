@@ -105,7 +105,8 @@ impl Solve {
         notes.extend(problem.assumptions().pop().filter(|_| problem.assumes_castling));
         let to_move = self.position_to_move_in();
         json!({
-            "title": problem.id,
+            // A problem without a name is called by its line, which says nothing if it is alone.
+            "title": if self.collection.len() == 1 && problem.id == "line 1" { "" } else { &problem.id },
             "notes": notes,
             "demand": demand(task),
             "stipulation": problem.stated_length.map(|_| problem.stipulation.to_string()),
