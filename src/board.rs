@@ -1,11 +1,15 @@
 //! `reedswitch board`.
 
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use reedswitch_engine::{Engine, Setting};
 use reedswitch_web::Board;
 
 use crate::console;
+
+#[cfg(unix)]
+const NICENESS: i32 = 10;
 
 /// Opens a board in your browser, to play, analyse, review games and solve problems
 #[derive(clap::Args)]
@@ -21,19 +25,29 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, options: &[Setting]) -> anyhow::Result<()> {
+    // A thread takes its priority from its maker, so this one comes first, and the engine's after.
+    let opener = (!args.no_open).then(start_opener);
+    // With a search on every core, the browser would otherwise wait for its turn to draw a move.
+    #[cfg(unix)]
+    let _ = rustix::process::nice(NICENESS);
     let board = Board::open(Engine::new(options)?, args.port.unwrap_or(0))?;
     ctrlc::set_handler(board.stopper())?;
-    let address = board.address().to_owned();
-    console::print(&address);
+    console::print(board.address());
     eprintln!("The board is at that address until Ctrl-C. Games and analyses are saved as you go.");
-    if !args.no_open {
-        // Some openers return only when the browser is closed.
-        thread::spawn(move || {
-            if let Err(error) = open::that(&address) {
-                log::warn!("no browser could be started, so open the address yourself: {error}");
-            }
-        });
+    if let Some(opener) = opener {
+        opener.send(board.address().to_owned())?;
     }
     board.serve();
     Ok(())
+}
+
+/// Opens the address that it is sent. Some openers return only when the browser is closed.
+fn start_opener() -> Sender<String> {
+    let (sender, address) = mpsc::channel();
+    thread::spawn(move || {
+        if let Ok(Err(error)) = address.recv().map(open::that) {
+            log::warn!("no browser could be started, so open the address yourself: {error}");
+        }
+    });
+    sender
 }
