@@ -186,7 +186,9 @@ impl<R: Read> TextLines<R> {
             self.buffer.clear();
             (self.exhausted, self.failure) = (true, Some(TextError::NotText));
         } else if memchr::memchr(0, block).is_some() {
-            self.buffer.retain(|&byte| byte != 0);
+            let mut block = self.buffer.split_off(kept);
+            block.retain(|&byte| byte != 0);
+            self.buffer.append(&mut block);
         }
     }
 }
