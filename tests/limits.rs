@@ -100,7 +100,7 @@ fn each_file_reader_refuses_a_huge_line_and_reads_the_next() {
     folder.expect(&REFEREE, &[REFUSAL, "Loaded Next"]);
 
     folder.write_huge("reedswitch/game.state", "reedswitch-state 1\ntag Event", "end");
-    folder.expect(&["play", "--resume"], &["game.state: it is cut off"]);
+    folder.expect(&["play", "--resume"], &["game.state: it is over 64 MiB"]);
 }
 
 #[test]
