@@ -12,8 +12,10 @@ const LONGEST_REMARK: usize = 32;
 /// A game as cut from its file, before its position and moves are checked.
 #[derive(Clone, Debug, Default)]
 pub struct GameText {
-    /// Names and values in turn, each ending in a line feed.
+    /// Names and values in turn, run together.
     tags: String,
+    /// Where each tag's name ends, and where its value does.
+    tag_ends: Vec<(usize, usize)>,
     pub(in crate::notation) tags_line: usize,
     /// The words of the main line, run together.
     text: String,
@@ -50,7 +52,8 @@ impl GameText {
         if self.tags.is_empty() {
             self.tags_line = line;
         }
-        self.tags.extend([name, "\n", value, "\n"]);
+        self.tags.extend([name, value]);
+        self.tag_ends.push((self.tags.len() - value.len(), self.tags.len()));
     }
 
     #[inline]
@@ -119,6 +122,7 @@ impl GameText {
         self.notes_size = 0;
         self.remarks.clear();
         self.tags.clear();
+        self.tag_ends.clear();
         self.text.clear();
         self.words.clear();
         self.marker = None;
@@ -164,8 +168,10 @@ impl GameText {
     }
 
     pub(super) fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        let mut fields = self.tags.split_terminator('\n');
-        std::iter::from_fn(move || fields.next().zip(fields.next()))
+        let mut start = 0;
+        self.tag_ends.iter().map(move |&(middle, end)| {
+            (&self.tags[std::mem::replace(&mut start, end)..middle], &self.tags[middle..end])
+        })
     }
 
     /// The value of a tag, whose name matches in either case.
