@@ -94,9 +94,11 @@ impl<'a, I: Isa> Searcher<'a, I> {
     #[cold]
     fn poll(&mut self) -> Searched<()> {
         self.report_nodes();
-        if (self.team.should_stop)(self.team.nodes.load(Relaxed)) {
+        let nodes = self.team.nodes.load(Relaxed);
+        if (self.team.should_stop)(nodes) {
             return Err(Interrupt::Stopped);
         }
+        self.team.table.make_room(nodes);
         if self.nodes >= ALONE {
             (self.recruit)();
         }

@@ -5,7 +5,7 @@
 //! table never has to be cleared.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 use reedswitch_chess::memory::{self, OutOfMemory};
@@ -14,6 +14,11 @@ use reedswitch_chess::{Move, Position, cpu};
 use crate::stipulation::Stipulation;
 
 const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
+const SLOTS: usize = 4;
+/// The buckets with which help play begins, one huge page of them, and the factor by which they grow.
+const FIRST_BUCKETS: usize = 1 << 15;
+const GROWTH: usize = 4;
+const NODES_PER_SLOT: u64 = 2;
 
 /// Lengths count the attacker's moves that are still to come.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -92,7 +97,7 @@ impl Key {
 /// (lockless hashing).
 #[derive(Zeroable)]
 #[repr(align(64))]
-struct Bucket([[AtomicU64; 2]; 4]);
+struct Bucket([[AtomicU64; 2]; SLOTS]);
 
 struct Shared {
     buckets: memory::Table<Bucket>,
@@ -107,6 +112,8 @@ pub(crate) struct Table {
     age: u8,
     /// Keeps the entries of each genre and aim apart.
     salt: u64,
+    /// How many of the buckets it uses.
+    extent: AtomicUsize,
 }
 
 impl Drop for Table {
@@ -125,7 +132,7 @@ impl Table {
     fn join(shared: Arc<Shared>, salt: u64) -> Self {
         let age = shared.latest_age.fetch_add(1, Relaxed);
         shared.users[usize::from(age)].fetch_add(1, Relaxed);
-        Self { shared, age, salt }
+        Self { extent: shared.buckets.len().into(), shared, age, salt }
     }
 
     pub(crate) fn share(&self) -> Self {
@@ -142,17 +149,36 @@ impl Table {
     pub(crate) fn begin_search(&mut self, stipulation: Stipulation) {
         let sort = 2 * stipulation.genre() as u64 + stipulation.aim() as u64;
         *self = Self::join(Arc::clone(&self.shared), sort.wrapping_mul(SCATTER));
+        // Touching the whole table takes longer than most helpmates. Their search never goes back,
+        // so it loses little when the table grows and forgets.
+        if stipulation.genre().is_cooperative() {
+            self.extent.fetch_min(FIRST_BUCKETS, Relaxed);
+        }
+    }
+
+    /// Uses more of the buckets, if a search of so many nodes may be filling them.
+    pub(crate) fn make_room(&self, nodes: u64) {
+        let (extent, all) = (self.extent.load(Relaxed), self.shared.buckets.len());
+        if extent < all && nodes / NODES_PER_SLOT > (extent * SLOTS) as u64 {
+            self.extent.fetch_max(all.min(extent * GROWTH), Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &Bucket {
+        let index = (u128::from(key.place) * self.extent.load(Relaxed) as u128) >> 64;
+        &self.shared.buckets[index as usize]
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: Key) {
-        cpu::prefetch(self.shared.buckets.slot(key.place));
+        cpu::prefetch(self.bucket(key));
     }
 
     /// The position's entry, or one that claims nothing.
     #[inline(always)]
     pub(crate) fn get(&self, key: Key) -> Entry {
-        for [check, bits] in &self.shared.buckets.slot(key.place).0 {
+        for [check, bits] in &self.bucket(key).0 {
             let bits = bits.load(Relaxed);
             if check.load(Relaxed) ^ bits == key.check ^ self.salt {
                 return bytemuck::cast(bits);
@@ -188,7 +214,7 @@ impl Table {
     fn slot_for(&self, key: Key) -> (&[AtomicU64; 2], Entry) {
         /// Mates are few, and the main line is read from them.
         const MATE_BONUS: u8 = 4;
-        let slots = &self.shared.buckets.slot(key.place).0;
+        let slots = &self.bucket(key).0;
         let (mut victim, mut least) = (&slots[0], u8::MAX);
         for slot in slots {
             let bits = slot[1].load(Relaxed);

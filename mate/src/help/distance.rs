@@ -14,6 +14,8 @@ pub(super) type Distances = [u8; 64];
 
 pub(super) struct Atlas {
     officers: [[Distances; 64]; 6],
+    /// The same as sets of squares, by the moves allowed.
+    ranges: [[[Bitboard; 8]; 64]; 6],
     /// By colour and by the captures allowed: as a pawn, and by way of promotion too.
     pawns: Vec<[[Distances; 2]; 64]>,
 }
@@ -22,6 +24,20 @@ pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
 
 fn by_square<T>(mut make: impl FnMut(Square) -> T) -> [T; 64] {
     std::array::from_fn(|index| make(Square::from_index(index)))
+}
+
+/// The squares that are so many moves away at most.
+#[inline(always)]
+pub(super) fn within(distances: &Distances, moves: u8) -> Bitboard {
+    const TOPS: u64 = 0x8080_8080_8080_8080;
+    /// Gathers the top bits of eight bytes in the highest.
+    const GATHER: u64 = 0x0002_0408_1020_4081;
+    let (limit, mut squares) = (u64::from_le_bytes([moves.min(FAR - 1); 8]) | TOPS, 0);
+    for (rank, &bytes) in distances.as_chunks().0.iter().enumerate() {
+        let near = (limit - u64::from_le_bytes(bytes)) & TOPS;
+        squares |= near.wrapping_mul(GATHER) >> 56 << (8 * rank);
+    }
+    Bitboard(squares)
 }
 
 fn flood(kind: Kind, from: Square) -> Distances {
@@ -67,7 +83,19 @@ impl Atlas {
         };
         let sorts = Color::ALL.into_iter().flat_map(|c| (0..=MANY_VICTIMS).map(move |v| (c, v)));
         let pawns = sorts.map(|(color, victims)| by_square(|from| routes(color, victims, from)));
-        Self { pawns: pawns.collect(), officers }
+        let ranges = Kind::ALL.map(|kind| {
+            by_square(|from| {
+                std::array::from_fn(|moves| within(&officers[kind][from], moves as u8))
+            })
+        });
+        Self { pawns: pawns.collect(), officers, ranges }
+    }
+
+    /// The squares that a man who is not a pawn reaches within `moves`. Seven take any man as far
+    /// as it can go.
+    #[inline(always)]
+    pub(super) fn range(&self, kind: Kind, from: Square, moves: u8) -> Bitboard {
+        self.ranges[kind][from][usize::from(moves.min(7))]
     }
 
     /// For a man that is not a pawn.
@@ -110,19 +138,19 @@ impl Pawns {
     }
 
     #[inline(always)]
+    pub(super) fn can_capture(self) -> bool {
+        self.victims > 0
+    }
+
+    #[inline(always)]
     pub(super) fn index(self) -> usize {
         self.color as usize * (MANY_VICTIMS + 1) + self.victims
     }
 }
 
-/// The moves that castling may save a side, which makes its king's steps and its rook's move in
-/// one.
+/// Where castling with `rook` puts the king and that rook.
 #[inline(always)]
-pub(super) fn castling_bonus(position: &Position, color: Color) -> u8 {
-    if (position.castling_rooks() & position.side(color)).is_empty() {
-        return 0;
-    }
-    // In Chess960 the king may start anywhere on its way to the c-file or the g-file.
-    let file = position.king(color).file();
-    file.abs_diff(2).max(file.abs_diff(6)) as u8
+pub(super) fn castled(king: Square, rook: Square) -> [Square; 2] {
+    let files = if rook.file() > king.file() { [6, 5] } else { [2, 3] };
+    files.map(|file| Square::new(file, king.rank()))
 }

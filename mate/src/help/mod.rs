@@ -2,13 +2,16 @@
 //!
 //! "White" is the side that mates, whatever its colour. Each node holds the *targets* that are not
 //! yet ruled out: a square for the black king, and the flights that Black must block there. They
-//! come from two lower bounds, on White's moves ([`nets`]) and on Black's ([`blocks`]). A line ends
-//! when it has no target left, and the transposition table remembers the positions that failed.
+//! come from two lower bounds, on White's moves ([`nets`]) and on Black's ([`blocks`]), to which a
+//! stalemate adds its own ([`stillness`]). A line ends when it has no target left, and the
+//! transposition table remembers the positions that failed.
 
 mod blocks;
 mod distance;
 mod lines;
 mod nets;
+mod stillness;
+mod tombs;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,7 +19,7 @@ use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Bitboard, Color, Kind, Move, MoveList, MoveSet, Position};
 
 use crate::searcher::{Interrupt, Searched, Searcher};
-use crate::stipulation::Genre;
+use crate::stipulation::{Aim, Genre};
 use crate::table::{Fact, Key};
 use blocks::{Blockers, Target};
 use distance::{ATLAS, Atlas};
@@ -86,8 +89,32 @@ impl<'a, I: Isa> Helper<'a, I> {
     }
 
     #[inline(always)]
-    fn blockers(&self, position: &Position, left: Left) -> Blockers<'static> {
+    fn blockers<'p>(&self, position: &'p Position, left: Left) -> Blockers<'p> {
         Blockers::new(self.atlas, position, self.searcher.aim, !self.white, left.black)
+    }
+
+    /// The black king's squares in the targets from `first` on.
+    #[inline(always)]
+    fn kings(&self, first: usize) -> Bitboard {
+        self.targets[first..].iter().fold(Bitboard::EMPTY, |all, it| all | it.king.bit())
+    }
+
+    /// A position's key in the table, and the moves that its side to move has left.
+    #[inline(always)]
+    fn entry(&self, position: &Position, left: Left) -> (Key, u8) {
+        if position.turn() == self.white {
+            (Key::attacker(position), left.white)
+        } else {
+            (Key::defender(position), left.black)
+        }
+    }
+
+    /// A look at the table before the bounds. Only a stalemate's cost more than waiting for it.
+    #[inline(always)]
+    fn has_failed(&self, position: &Position, left: Left) -> bool {
+        let ((key, moves), table) = (self.entry(position, left), self.searcher.team.table);
+        table.prefetch(key);
+        self.searcher.aim == Aim::Stalemate && table.get(key).no_mate >= moves
     }
 
     /// Adds the targets that both sides can reach, with the black king on one of `kings`.
@@ -96,9 +123,9 @@ impl<'a, I: Isa> Helper<'a, I> {
         let key = self.loom.key(position, left.white);
         for king in kings {
             if by.king_reaches(king) {
-                for holes in self.loom.nets(position, left.white, key, king).holes(king) {
-                    if by.reach(Target { king, holes }, 0) {
-                        self.targets.push(Target { king, holes });
+                for target in self.loom.nets(position, left.white, key, king).targets(king) {
+                    if by.reach(position, &target) {
+                        self.targets.push(target);
                     }
                 }
             }
@@ -115,17 +142,17 @@ impl<'a, I: Isa> Helper<'a, I> {
                     return self.finish(position);
                 }
                 self.searcher.enter_node()?;
-                let (key, moves) = if is_white {
-                    (Key::attacker(position), left.white)
-                } else {
-                    (Key::defender(position), left.black)
-                };
+                let (key, moves) = self.entry(position, left);
                 let (table, start) = (self.searcher.team.table, self.searcher.nodes);
                 let known = table.get(key).no_mate;
                 if known >= moves {
                     return Ok(false);
                 }
-                let is_solved = if is_white {
+                let is_solved = if self.searcher.aim == Aim::Stalemate
+                    && !self.blockers(position, left).can_all_rest(left.white, self.kings(first))
+                {
+                    false
+                } else if is_white {
                     (known == 0 && self.finish(position)?)
                         | self.try_white(position, left, first)?
                 } else {
@@ -152,7 +179,7 @@ impl<'a, I: Isa> Helper<'a, I> {
     #[inline(always)]
     fn try_white(&mut self, position: &Position, left: Left, first: usize) -> Searched<bool> {
         let (end, left) = (self.targets.len(), Left { white: left.white - 1, ..left });
-        let kings = self.targets[first..].iter().fold(Bitboard::EMPTY, |all, t| all | t.king.bit());
+        let kings = self.kings(first);
         let (blockers, mut moves) = (self.blockers(position, left), MoveList::new());
         position.for_each_move(MoveSet::All, |mv| moves.push(mv));
         self.try_each(
@@ -165,9 +192,12 @@ impl<'a, I: Isa> Helper<'a, I> {
                     let Some(passed) = next.pass() else { return Ok(Some(false)) };
                     next = passed;
                 }
-                helper.searcher.team.table.prefetch(Key::attacker(&next));
+                if helper.has_failed(&next, left) {
+                    return Ok(Some(false));
+                }
                 helper.targets.truncate(end);
-                helper.find_targets(&next, left, &blockers, kings);
+                let fewer = mv.is_capture().then(|| helper.blockers(&next, left));
+                helper.find_targets(&next, left, fewer.as_ref().unwrap_or(&blockers), kings);
                 helper.descend(&next, left, end, may_wait)
             },
         )
@@ -195,16 +225,16 @@ impl<'a, I: Isa> Helper<'a, I> {
                     _ => None,
                 };
                 let child = passed.as_ref().unwrap_or(&next);
-                helper.searcher.team.table.prefetch(Key::attacker(child));
+                if helper.has_failed(child, left) {
+                    return Ok(Some(passed.is_some() && helper.finish(&next)?));
+                }
                 helper.targets.truncate(end);
                 let blockers = helper.blockers(child, left);
                 if mv.is_capture() {
-                    let kings = helper.targets[first..].iter();
-                    let kings = kings.fold(Bitboard::EMPTY, |all, t| all | t.king.bit());
-                    helper.find_targets(child, left, &blockers, kings);
+                    helper.find_targets(child, left, &blockers, helper.kings(first));
                 } else {
                     for index in first..end {
-                        if blockers.reach(helper.targets[index], 0) {
+                        if blockers.reach(child, &helper.targets[index]) {
                             helper.targets.push(helper.targets[index]);
                         }
                     }
@@ -225,14 +255,14 @@ impl<'a, I: Isa> Helper<'a, I> {
         position.for_each_move(MoveSet::All, |mv| to.push(mv));
         let (mut kings, mut holes) = (Bitboard::EMPTY, Bitboard::EMPTY);
         for &target in targets {
-            if blockers.reach(target, 1) {
+            if blockers.fill(target.king, target.holes, 1) {
                 return;
             }
             (kings, holes) = (kings | target.king.bit(), holes | target.holes);
         }
         to.retain(|&mut mv| {
             let wanted = if position.mover(mv) == Kind::King { kings } else { holes };
-            mv.castling().is_some() || blockers.approaches(position, mv, wanted)
+            mv.castling().is_some() || blockers.approaches(mv, wanted)
         });
     }
 
@@ -274,6 +304,11 @@ impl<'a, I: Isa> Helper<'a, I> {
         may_wait: bool,
     ) -> Searched<Option<bool>> {
         if self.targets.len() == first {
+            if self.searcher.aim == Aim::Stalemate {
+                let (key, moves) = self.entry(position, left);
+                self.searcher.team.table.add(key, Fact::NoMate(moves), Move::NONE, 0);
+                self.searcher.enter_node()?;
+            }
             return Ok(Some(false));
         }
         let Some(_claim) = self.searcher.team.claim(position, may_wait) else { return Ok(None) };

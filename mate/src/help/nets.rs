@@ -2,24 +2,34 @@
 //!
 //! Each man is moved on an empty board, so the answer depends on White's men alone and is cached.
 //! For one square of the black king, a net is known by its *holes*: the flights that it leaves for
-//! Black's own men to block.
+//! Black's own men to block. In a stalemate such a man must have no move itself, so it also counts
+//! whether a white man stands in the way of a pawn on the hole, and each net has a *zone*: the squares
+//! on which White can take or pin a man with the moves that the net leaves it.
 
 use arrayvec::ArrayVec;
 use reedswitch_chess::{Bitboard, Color, Kind, Position, Square, attacks};
 
-use super::distance::{ATLAS, Distances, FAR, Pawns, castling_bonus};
+use super::blocks::Target;
+use super::distance::{ATLAS, Distances, FAR, Pawns, castled, within};
 use crate::stipulation::Aim;
 
-/// The nine squares of a king's field, a bit each.
-type Field = u16;
+/// The nine squares of a king's field, a bit each. For a stalemate they follow again from bit
+/// [`STOPS`], where a square counts as guarded too if a black pawn on it could not step on.
+type Field = u32;
 
+const STOPS: u32 = 9;
 const CENTRE: Field = 1 << 4;
-const CACHE_ENTRIES: usize = 1 << 14;
-const MOST_NETS: usize = 27;
+const CACHE_ENTRIES: usize = 1 << 12;
+const MOST_NETS: usize = 20;
 /// After this many combinations of posts, White is taken to be able to do anything.
 const PATIENCE: u32 = 20_000;
 /// With more moves than this, too.
 const MOST_MOVES: u8 = 14;
+/// With more white men, all nets share the widest zone: theirs would differ little.
+const FEW_MEN: usize = 4;
+
+/// One man's part of a zone, by the moves that it makes.
+type Zones = [Bitboard; MOST_MOVES as usize + 1];
 
 #[inline(always)]
 fn field(squares: Bitboard, king: Square) -> Field {
@@ -31,7 +41,7 @@ fn field(squares: Bitboard, king: Square) -> Field {
 #[inline(always)]
 fn squares(field: Field, king: Square) -> Bitboard {
     let field = u64::from(field);
-    let rows = field & 7 | (field >> 3 & 7) << 8 | (field >> 6) << 16;
+    let rows = field & 7 | (field >> 3 & 7) << 8 | (field >> 6 & 7) << 16;
     Bitboard(rows.rotate_left(king.index() as u32).rotate_right(9))
 }
 
@@ -51,7 +61,8 @@ impl Post {
         let guards = field(attacks::of(color, kind, square, obstacle), king);
         let is_sure_check = attacks::of(color, kind, square, Bitboard::FULL).has(king);
         let is_barred = is_sure_check && (kind == Kind::King || aim == Aim::Stalemate);
-        let guards = if aim == Aim::Mate { guards } else { guards & !CENTRE };
+        let stops = (guards | field(square.bit().forward(color), king)) & !CENTRE;
+        let guards = if aim == Aim::Mate { guards } else { guards & !CENTRE | stops << STOPS };
         let post = Self { moves: 0, guards, stands: field(square.bit(), king) };
         (guards != 0 && square != king && !is_barred).then_some(post)
     }
@@ -63,48 +74,68 @@ impl Post {
     }
 }
 
-/// The nets around one square. None has all the holes of another.
+/// The nets around one square. None has all the holes of another and no more of a zone.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Nets {
     key: u64,
     count: u16,
     holes: [Field; MOST_NETS],
+    zones: [Bitboard; MOST_NETS],
 }
 
 impl Nets {
     #[inline(always)]
-    pub(super) fn holes(&self, king: Square) -> impl Iterator<Item = Bitboard> {
-        self.holes[..self.count.into()].iter().map(move |&holes| squares(holes, king))
+    pub(super) fn targets(&self, king: Square) -> impl Iterator<Item = Target> {
+        self.holes[..self.count.into()].iter().zip(&self.zones).map(move |(&holes, &zone)| Target {
+            king,
+            holes: squares(holes, king),
+            unstopped: squares(holes >> STOPS, king),
+            zone,
+        })
     }
 
-    fn add(&mut self, mut holes: Field) {
-        let known = &self.holes[..self.count.into()];
-        if known.iter().any(|known| known & !holes == 0) {
+    fn add(&mut self, mut holes: Field, mut zone: Bitboard) {
+        let count = usize::from(self.count);
+        let mut known = self.holes[..count].iter().zip(self.zones);
+        if known.any(|(other, wider)| other & !holes == 0 && (zone & !wider).is_empty()) {
             return;
         }
-        // With no room left, two nets become one that is better than both.
-        if let Some(last) = known.get(MOST_NETS - 1) {
-            holes &= last;
+        // With the same holes or no room left, two nets become one that is better than both.
+        let same = self.holes[..count].iter().position(|&other| other == holes);
+        if let Some(index) = same.or((count == MOST_NETS).then_some(MOST_NETS - 1)) {
+            (holes, zone) = (holes & self.holes[index], zone | self.zones[index]);
         }
         let mut kept = 0;
-        for index in 0..self.count.into() {
-            self.holes[kept] = self.holes[index];
-            kept += usize::from(holes & !self.holes[index] != 0);
+        for index in 0..count {
+            (self.holes[kept], self.zones[kept]) = (self.holes[index], self.zones[index]);
+            kept += usize::from(holes & !self.holes[kept] != 0 || (self.zones[kept] & !zone).any());
         }
-        (self.holes[kept], self.count) = (holes, kept as u16 + 1);
+        (self.holes[kept], self.zones[kept], self.count) = (holes, zone, kept as u16 + 1);
     }
 }
 
 /// Tries the combinations of one post or none for each man.
-struct Weaver {
+struct Weaver<'a> {
     /// The squares of the field that are on the board, less the king's in a stalemate.
     wanted: Field,
-    nets: Nets,
+    nets: &'a mut Nets,
     patience: u32,
+    /// The zone if each man could make all the moves.
+    widest: Bitboard,
+    /// If White has few men: those of each, the last first.
+    zones: ArrayVec<Zones, FEW_MEN>,
+    /// The moves that each man takes to its post, the last first.
+    spent: [u8; 16],
 }
 
-impl Weaver {
+impl Weaver<'_> {
+    fn zone(&self, spare: u8) -> Bitboard {
+        let parts = self.zones.iter().zip(self.spent);
+        let parts = parts.map(|(zones, spent)| zones[usize::from(spent + spare)]);
+        parts.reduce(|all, part| all | part).unwrap_or(self.widest)
+    }
+
     fn weave(&mut self, men: &[(Option<Post>, &[Post])], moves: u8, guards: Field, stands: Field) {
         if self.patience == 0 {
             return;
@@ -113,11 +144,13 @@ impl Weaver {
             let holes = self.wanted & !guards;
             self.patience -= 1;
             if holes & (CENTRE | stands) == 0 {
-                self.nets.add(holes);
-                self.patience *= u32::from(holes != 0);
+                let zone = self.zone(moves);
+                self.nets.add(holes, zone);
+                self.patience *= u32::from(holes != 0 || zone != self.widest);
             }
             return;
         };
+        self.spent[others.len()] = 0;
         if let Some(home) = home.filter(|home| home.stands & stands == 0) {
             self.weave(others, moves, guards | home.guards, stands | home.stands);
         }
@@ -127,10 +160,28 @@ impl Weaver {
         for post in posts.iter().take_while(|post| post.moves <= moves) {
             // A post that guards nothing new is wasted.
             if post.stands & stands == 0 && post.guards & !guards != 0 {
+                self.spent[others.len()] = post.moves;
                 self.weave(others, moves - post.moves, guards | post.guards, stands | post.stands);
             }
         }
     }
+}
+
+/// The squares on which a white man can land within `moves`, or pin a man against `king`.
+fn zone(pawns: Pawns, kind: Kind, from: Square, king: Square, moves: u8) -> Bitboard {
+    let (range, pinners) = match kind {
+        Kind::Pawn => {
+            let range = within(ATLAS.man(pawns, kind, from), moves);
+            let promotes = (range & Bitboard::rank(pawns.color, 7)).any();
+            (range, if promotes { range } else { Bitboard::EMPTY })
+        }
+        Kind::Knight | Kind::King => (ATLAS.range(kind, from, moves), Bitboard::EMPTY),
+        _ => (ATLAS.range(kind, from, moves), ATLAS.range(kind, from, moves)),
+    };
+    let slider = if kind == Kind::Pawn { Kind::Queen } else { kind };
+    let pinners = pinners & attacks::of(pawns.color, slider, king, Bitboard::EMPTY);
+    let landings = if moves < 2 { range & !from.bit() } else { range };
+    pinners.into_iter().fold(landings, |all, pinner| all | attacks::between(king, pinner))
 }
 
 /// One thread's store of posts and nets, for one aim and one mating side.
@@ -156,8 +207,9 @@ impl Loom {
     pub(super) fn key(&self, position: &Position, moves: u8) -> u64 {
         let pawns = position.pieces(self.white, Kind::Pawn);
         let sort = if pawns.any() { Pawns::of(position, self.white, 1).index() } else { 0 };
-        let moves = moves.saturating_add(castling_bonus(position, self.white));
-        position.piece_key(self.white) ^ scramble(pawns.0 | (sort as u64) << 56 | u64::from(moves))
+        let rights = (position.castling_rooks() & position.side(self.white)).0;
+        position.piece_key(self.white)
+            ^ scramble(scramble(pawns.0 | (sort as u64) << 56 | u64::from(moves)) ^ rights)
     }
 
     /// The nets around `king` within `moves`, for which `key` was made.
@@ -173,30 +225,66 @@ impl Loom {
 
     #[inline(never)]
     fn weave(&mut self, position: &Position, moves: u8, king: Square) -> Nets {
-        let moves = moves.saturating_add(castling_bonus(position, self.white));
-        let centre = if self.aim == Aim::Mate { CENTRE } else { 0 };
-        let wanted = field(attacks::king(king), king) | centre;
+        let mut nets = Nets::default();
+        self.add_nets(position, moves, king, None, &mut nets);
+        for rook in position.castling_rooks() & position.side(self.white) {
+            self.add_nets(position, moves - 1, king, Some(rook), &mut nets);
+        }
+        nets
+    }
+
+    /// Adds the nets that take `moves`, beside the castling with `rook`.
+    fn add_nets(
+        &mut self,
+        position: &Position,
+        moves: u8,
+        king: Square,
+        rook: Option<Square>,
+        nets: &mut Nets,
+    ) {
+        let flights = field(attacks::king(king), king);
+        let unstopped = flights & !field(king.bit().forward(self.white), king);
+        let wanted = flights | if self.aim == Aim::Mate { CENTRE } else { unstopped << STOPS };
         let patience = if moves > MOST_MOVES { 0 } else { PATIENCE };
-        let mut weaver = Weaver { wanted, nets: Nets::default(), patience };
+        let (widest, zones, spent) = Default::default();
+        let mut weaver = Weaver { wanted, nets, patience, widest, zones, spent };
+        let has_zones = self.aim == Aim::Stalemate
+            && position.side(self.white).len() <= FEW_MEN
+            && patience > 0;
 
         let (pawns, mut found) = (Pawns::of(position, self.white, 1), ArrayVec::<_, 16>::new());
-        for square in position.side(self.white) {
-            let kind = position.kind_on(square).unwrap_or(Kind::King);
+        for from in position.side(self.white) {
+            let kind = position.kind_on(from).unwrap_or(Kind::King);
+            let landing = rook
+                .filter(|&rook| kind == Kind::King || rook == from)
+                .map(|rook| castled(position.king(self.white), rook)[usize::from(rook == from)]);
+            let square = landing.unwrap_or(from);
+            let zone = |moves| {
+                zone(pawns, kind, square, king, moves)
+                    | landing.map_or(Bitboard::EMPTY, Square::bit)
+            };
+            if self.aim == Aim::Stalemate {
+                weaver.widest |= zone(moves.min(MOST_MOVES));
+            }
+            if has_zones {
+                let mut zones = Zones::default();
+                (0..=moves).for_each(|own| zones[usize::from(own)] = zone(own));
+                weaver.zones.insert(0, zones);
+            }
             let home = Post::new(self.aim, self.white, kind, square, king).map(|post| {
-                let may_check = self.may_uncover(position, moves, square, king);
+                let may_check = rook.is_some() || self.may_uncover(position, moves, square, king);
                 Post { guards: post.guards & !(CENTRE * Field::from(!may_check)), ..post }
             });
             found.push((home, self.find_posts(pawns, kind, square, king)));
         }
         let men = found.into_iter().map(|(home, range)| (home, &self.posts[range]));
         let is_useful = |(home, posts): &(Option<Post>, &[Post])| {
-            home.is_some() || posts.first().is_some_and(|post| post.moves <= moves)
+            has_zones || home.is_some() || posts.first().is_some_and(|post| post.moves <= moves)
         };
         weaver.weave(&men.filter(is_useful).collect::<ArrayVec<_, 16>>(), moves, 0, 0);
         if weaver.patience == 0 {
-            weaver.nets.add(0);
+            weaver.nets.add(0, weaver.widest);
         }
-        weaver.nets
     }
 
     /// The last move gives the check. So a man that never moves checks only from behind another,

@@ -1,7 +1,7 @@
 //! Random problems that are likely to have a solution: a final picture, with moves taken back.
 
 use fastrand::Rng;
-use reedswitch_chess::{Bitboard, Color, Kind, Piece, Position, Square};
+use reedswitch_chess::{Bitboard, Color, Kind, Piece, Position, Setup, Square};
 use reedswitch_mate::{Aim, Genre, Stipulation};
 
 use crate::brute_force::random_problem;
@@ -98,4 +98,35 @@ pub(crate) fn compose(rng: &mut Rng, men: usize, stipulation: Stipulation) -> Po
         return random_problem(rng, men);
     }
     std::iter::repeat_with(|| try_to_compose(rng, men, stipulation)).flatten().next().unwrap()
+}
+
+/// Black's men crowd a corner of White's first rank, and White may often castle; or the same on
+/// Black's own rank, where Black may.
+pub(crate) fn crowd(rng: &mut Rng, stipulation: Stipulation) -> Position {
+    loop {
+        let (turn, home) = (stipulation.first_mover(), Color::ALL[rng.usize(..2)]);
+        let mut setup = Setup { turn, castling_rooks: Bitboard::FULL, ..Setup::default() };
+        let mut put = |color, kind, file, rank| {
+            setup.board[Square::new(file, rank).relative_to(home)] = Some(Piece { color, kind });
+        };
+        for _ in 0..rng.usize(1..=3) {
+            put(
+                Color::Black,
+                Kind::ALL[rng.usize(..7).saturating_sub(3)],
+                rng.usize(..3),
+                rng.usize(..3),
+            );
+        }
+        put(Color::White, Kind::ALL[rng.usize(..5)], rng.usize(..8), rng.usize(..4));
+        put(!home, Kind::King, rng.usize(..4), rng.usize(..3));
+        if rng.bool() {
+            put(home, Kind::Rook, 7 * rng.usize(..2), 0);
+            put(home, Kind::King, 4, 0);
+        } else {
+            put(home, Kind::King, rng.usize(..4), rng.usize(..4));
+        }
+        if let Ok(position) = Position::from_setup(&setup) {
+            return position;
+        }
+    }
 }

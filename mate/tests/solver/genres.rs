@@ -4,7 +4,7 @@ use fastrand::Rng;
 use reedswitch_chess::{Move, Position};
 use reedswitch_mate::{Aim, Answer, Genre, Phases, Problem, Response, Solver, Stipulation};
 
-use crate::compose::{compose, is_over, plies};
+use crate::compose::{compose, crowd, is_over, plies};
 
 /// A length and a whole line, or a length and a key.
 type Solutions = Vec<(u8, Vec<Move>)>;
@@ -95,14 +95,23 @@ fn solutions(problem: &Problem, answer: &Answer) -> Solutions {
     answer.solutions.iter().map(checked).collect()
 }
 
-/// Compares `count` problems, of which a good part must be solvable.
 fn compare(text: &str, count: usize, men: usize, threads: usize) {
+    compare_with(text, count, threads, |rng, stipulation| compose(rng, men, stipulation));
+}
+
+/// Compares `count` problems, of which some must be solvable.
+fn compare_with(
+    text: &str,
+    count: usize,
+    threads: usize,
+    make: impl Fn(&mut Rng, Stipulation) -> Position,
+) {
     let stipulation: Stipulation = text.parse().unwrap();
     let scale = std::env::var("REEDSWITCH_PROBLEMS").map_or(1, |scale| scale.parse().unwrap());
     let (mut solver, mut rng) = (Solver::new(1, threads).unwrap(), Rng::with_seed(scale as u64));
     let mut solvable = 0;
     for _ in 0..count * scale {
-        let mut problem = Problem::new(compose(&mut rng, men, stipulation), stipulation);
+        let mut problem = Problem::new(make(&mut rng, stipulation), stipulation);
         problem.most_solutions = usize::MAX;
         let expected = brute_force(&problem.position, stipulation);
         let answer = solver.answer(&problem, &|_| false, &|_| {});
@@ -159,6 +168,13 @@ fn series_agree() {
     compare("ser-h#2", 60, 7, 1);
     compare("ser-h#4", 6, 4, 2);
     compare("ser-h=3", 30, 5, 1);
+}
+
+#[test]
+fn the_bounds_allow_for_castling_and_for_men_walled_in() {
+    for (text, count) in [("h#1.5", 300), ("ser-h#2", 200), ("h=1.5", 300), ("ser-h=3", 200)] {
+        compare_with(text, count, 1, crowd);
+    }
 }
 
 #[test]
