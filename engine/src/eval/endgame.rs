@@ -71,7 +71,7 @@ pub(super) fn winnability(position: &Position, leader: Color) -> i32 {
 
 /// Pawns on one rook's file, with no officer that can drive the enemy king from their corner.
 #[inline(always)]
-fn has_only_helpless_rook_pawns(position: &Position, color: Color) -> bool {
+pub(super) fn has_only_helpless_rook_pawns(position: &Position, color: Color) -> bool {
     let pawns = position.pieces(color, Kind::Pawn);
     let file = pawns.first().file();
     if !matches!(file, 0 | 7) || (pawns & !Bitboard::file(file)).any() {

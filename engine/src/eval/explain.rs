@@ -5,7 +5,7 @@ use reedswitch_chess::{Color, Position};
 use super::network::Network;
 use super::pair::Pair;
 use super::terms::{self, TERMS, Tally, Term};
-use super::{FULL_PHASE, Style, by_hand, endgame, phase, weights::WEIGHTS};
+use super::{FULL_PHASE, Style, by_hand, endgame, fortress, phase, weights::WEIGHTS};
 
 struct ByTerm([[Pair; 2]; TERMS.len()]);
 
@@ -57,6 +57,9 @@ pub(crate) fn explain(network: &Network, position: &Position) -> Vec<String> {
             value.0
         )
     });
+    if fortress::is_discounted(position, network.evaluate(position)) {
+        lines.push("A known draw: the network's lead counts for next to nothing".to_owned());
+    }
     for (name, style) in [("Classic evaluation", Style::Classic), ("Evaluation", Style::Modern)] {
         let mut value = style.evaluate(network, position);
         value.0 *= position.turn().sign();

@@ -4,6 +4,7 @@
 mod classic;
 mod endgame;
 mod explain;
+pub(crate) mod fortress;
 pub mod network;
 mod pair;
 mod terms;

@@ -9,6 +9,7 @@ use super::perspective::Perspective;
 use super::refresh::RefreshCache;
 use super::simd::{Block, Simd, with_simd};
 use super::{Input, MAX_BLOCKS, Network, bucket, known_value};
+use crate::eval::fortress;
 use crate::value::{MAX_PLY, Value};
 
 /// How a position differs from the one before.
@@ -105,7 +106,7 @@ impl Accumulators {
                 );
                 totals[turn] = total;
             }
-            Value::evaluation(network.finish(simd, bucket, totals))
+            fortress::discount(position, network.finish(simd, bucket, totals))
         })
     }
 

@@ -25,7 +25,7 @@ pub use self::inputs::{BUCKETS, INPUTS, Input, View, bucket};
 use self::perspective::Perspective;
 pub use self::shape::Shape;
 use self::simd::{Block, Simd, with_simd};
-use super::endgame;
+use super::{endgame, fortress};
 use crate::value::Value;
 
 /// A network's width is a multiple of this.
@@ -122,7 +122,7 @@ impl Network {
 
     /// The value for the side to move, computed from nothing.
     pub(crate) fn evaluate(&self, position: &Position) -> Value {
-        known_value(position).unwrap_or_else(|| Value::evaluation(self.output(position)))
+        known_value(position).unwrap_or_else(|| fortress::discount(position, self.output(position)))
     }
 
     /// The blocks in a row.

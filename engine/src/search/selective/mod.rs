@@ -30,7 +30,7 @@ use super::control::{Meter, Stopped};
 use super::root::{Lines, RootMoves};
 use super::trail::Trail;
 use super::{Job, Reporter};
-use crate::eval::Evaluators;
+use crate::eval::{Evaluators, fortress};
 use crate::hash::{Entry, HashTable};
 use crate::value::{MAX_PLY, Value};
 
@@ -176,6 +176,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     fn corrected(&self, position: &Position, ply: usize) -> (Value, i32) {
         let raw_eval = self.frames.above(ply, 0).raw_eval;
+        if fortress::is_discounted(position, raw_eval) {
+            return (raw_eval, 0);
+        }
         let idle = i32::from(position.halfmove_clock().min(100));
         let faded = raw_eval.0 * (params::fading_halfmoves() - idle) / params::fading_halfmoves();
         let correction = self.memory.corrections.get(self.correction_keys(position, ply));
