@@ -208,13 +208,7 @@ impl Engine {
         match method {
             Method::FullWidth { style, is_iterative } => {
                 let manner = full_width::Manner { rules: self.options.rules, style, is_iterative };
-                full_width::search(
-                    job,
-                    manner,
-                    &mut self.threads.own().evaluators,
-                    moves,
-                    reporter,
-                );
+                full_width::search(job, manner, &mut self.threads, moves, reporter);
             }
             Method::Limited { elo } => {
                 let (player, mut rng) =

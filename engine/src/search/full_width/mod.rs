@@ -1,8 +1,10 @@
 //! The search of the 1980s machines: alpha-beta over every legal move to a fixed depth.
 //!
 //! Its value is the plain minimax value of a tree that `rules` defines, whatever the order of the
-//! moves, the windows or the contents of the hash table. So B4 and B5 always agree.
+//! moves, the windows or the contents of the hash table. So B4 and B5 always agree, on any number
+//! of threads.
 
+mod claims;
 mod node;
 mod order;
 mod root;
@@ -14,6 +16,7 @@ mod tests;
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, Position, dispatch};
 
+use self::claims::Claims;
 use self::order::Ordering;
 use self::rules::Tree;
 pub(crate) use self::rules::{CheckExtension, QuiescenceChecks, RecaptureExtension, Rules};
@@ -22,6 +25,7 @@ use super::control::{Meter, Stopped};
 use super::root::Lines;
 use super::{Job, Reporter, RootMoves};
 use crate::eval::{Evaluators, Style};
+use crate::threads::Threads;
 use crate::value::Value;
 
 /// How to search.
@@ -38,6 +42,8 @@ struct Searcher<'a, I> {
     style: Style,
     tree: Tree,
     table: ExactTable<'a>,
+    /// None on one thread.
+    claims: Option<&'a Claims>,
     evaluators: &'a mut Evaluators,
     meter: Meter<'a>,
     ordering: Ordering,
@@ -45,13 +51,36 @@ struct Searcher<'a, I> {
     deepest_ply: usize,
 }
 
-/// Searches on this thread alone, and puts the best move first in `moves`.
+/// Puts the best move first in `moves`. All threads walk the same tree, and the main one's result
+/// counts: the helpers only fill the hash table ahead of it.
 pub(crate) fn search(
     job: Job,
     manner: Manner,
-    evaluators: &mut Evaluators,
+    threads: &mut Threads,
     moves: &mut RootMoves,
     reporter: &mut Reporter,
+) {
+    let (claims, helpers_moves) = (threads.pool().map(|_| Claims::new()), moves.clone());
+    let claims = claims.as_ref();
+    threads.run(
+        |memory| {
+            walk(job, manner, claims, &mut memory.evaluators, moves, Some(reporter));
+            job.control.halt();
+        },
+        |memory| {
+            walk(job, manner, claims, &mut memory.evaluators, &mut helpers_moves.clone(), None);
+        },
+    );
+}
+
+/// One thread's search. The thread that has the reporter decides when to stop.
+fn walk(
+    job: Job,
+    manner: Manner,
+    claims: Option<&Claims>,
+    evaluators: &mut Evaluators,
+    moves: &mut RootMoves,
+    reporter: Option<&mut Reporter>,
 ) {
     dispatch!(|isa| {
         evaluators.modern.start(isa, job.network, job.game.position());
@@ -61,18 +90,19 @@ pub(crate) fn search(
             style: manner.style,
             tree: Tree::new(manner.rules, job.game),
             table: ExactTable::new(job.table),
+            claims,
             evaluators,
             meter: Meter::new(job.control),
             ordering: Ordering::new(),
             lines: Lines::new(),
             deepest_ply: 0,
         };
-        // Being stopped is one of the normal ways to end.
-        let _ = if manner.is_iterative {
-            searcher.deepen(moves, reporter)
+        if manner.is_iterative {
+            searcher.deepen(moves, reporter);
         } else {
-            searcher.score_every_move(moves, reporter)
-        };
+            // Being stopped is one of the normal ways to end.
+            let _ = searcher.score_every_move(moves, reporter);
+        }
     });
 }
 

@@ -3,6 +3,7 @@
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Move, MoveList, MoveSet, Position, Square};
 
+use super::claims::Claim;
 use super::order::{by_victim, list_likely_checks};
 use super::rules::{Path, RECAPTURES_ONLY};
 use super::{QuiescenceChecks, Searcher};
@@ -125,10 +126,12 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(node.best)
     }
 
-    /// Staged move generation: the hash move, the captures that lose nothing by SEE, and the rest.
+    /// Staged move generation: the hash move, the captures that lose nothing by SEE, the rest, and
+    /// last the moves that were left to other threads.
     #[inline(always)]
     fn search_moves(&mut self, node: &mut Node, hash_move: Move) -> Result<(), Stopped> {
         let (position, mut batch, mut losing) = (node.position, Batch::new(), MoveList::new());
+        let mut deferred = MoveList::new();
         if hash_move.is_some() && self.refutes(node, hash_move)? {
             return Ok(());
         }
@@ -137,7 +140,7 @@ impl<I: Isa> Searcher<'_, I> {
         while let Some(mv) = batch.take_best() {
             if !position.exchange_wins(mv, 0) {
                 losing.push(mv);
-            } else if mv != hash_move && self.refutes(node, mv)? {
+            } else if mv != hash_move && self.refutes_unless_claimed(node, mv, &mut deferred)? {
                 return Ok(());
             }
         }
@@ -145,11 +148,33 @@ impl<I: Isa> Searcher<'_, I> {
         batch.moves.extend(losing.iter().copied());
         self.ordering.add_quiet_moves(position, node.ply, &mut batch);
         while let Some(mv) = batch.take_best() {
-            if mv != hash_move && self.refutes(node, mv)? {
+            if mv != hash_move && self.refutes_unless_claimed(node, mv, &mut deferred)? {
+                return Ok(());
+            }
+        }
+        for &mv in &deferred {
+            if self.refutes(node, mv)? {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Puts a move off if another thread is at it. A node's first move is everybody's business: it
+    /// mostly makes the others needless, or sets their window.
+    #[inline(always)]
+    fn refutes_unless_claimed(
+        &mut self,
+        node: &mut Node,
+        mv: Move,
+        deferred: &mut MoveList,
+    ) -> Result<bool, Stopped> {
+        let claims = self.claims.filter(|_| node.best != -Value::INFINITE);
+        let Some(_claim) = Claim::take(claims, node.position, mv, node.depth) else {
+            deferred.push(mv);
+            return Ok(false);
+        };
+        self.refutes(node, mv)
     }
 
     /// Searches one move into the node's result, and tells whether it reaches beta.

@@ -15,7 +15,8 @@ pub(super) struct ExactTable<'a> {
     salt: u64,
 }
 
-/// An entry's first word is the key XOR the context; this is its second.
+/// An entry's second word. Its first is the key XOR the context XOR this, so that the halves of
+/// entries that two threads wrote at once do not match.
 #[derive(Clone, Copy)]
 struct Word(u64);
 
@@ -72,7 +73,7 @@ impl<'a> ExactTable<'a> {
             if word.is_of(key) && !best.is_some() {
                 best = word.best();
             }
-            if check.load(Relaxed) == key ^ context ^ self.salt {
+            if check.load(Relaxed) ^ word.0 == key ^ context ^ self.salt {
                 result = word.bound().map(|bound| (word.value().relative_to_root(ply), bound));
             }
         }
@@ -95,13 +96,14 @@ impl<'a> ExactTable<'a> {
         let first = entries[0][1].load(Relaxed);
         let is_kept = Word(first).depth() > depth && self.memory.is_fresh(first);
         let [check, word] = &entries[usize::from(is_kept)];
-        check.store(key ^ context ^ self.salt, Relaxed);
         let fields = Word::tag(key)
             | u64::from(best.to_bits()) << 16
             | u64::from(value.relative_to_node(ply).0 as u16) << 32
             | u64::from(depth) << 48
-            | (bound as u64) << 56;
-        word.store(fields | self.memory.age_bits(), Relaxed);
+            | (bound as u64) << 56
+            | self.memory.age_bits();
+        check.store(key ^ context ^ self.salt ^ fields, Relaxed);
+        word.store(fields, Relaxed);
     }
 
     /// The thousandths of a sample that this search has written.

@@ -207,6 +207,32 @@ fn the_two_levels_agree_where_the_hash_table_does_most() {
 }
 
 #[test]
+fn several_threads_give_the_value_of_one() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    for (men, depth) in [(20..=32, 4), (4..=8, 6)] {
+        let positions = playable(random_positions(30), men);
+        let mut engines =
+            [("Level=B4", "Threads=1"), ("Level=B4", "Threads=3"), ("Level=B5", "Threads=2")]
+                .map(|(level, threads)| engine(level, threads));
+        for _ in 0..5 {
+            let game = Game::new(*rng.choice(&positions).unwrap());
+            let values = engines.each_mut().map(|it| it.search(&game, &Limits::depth(depth)).value);
+            assert_eq!(values, [values[0]; 3], "{:?}", game.position());
+        }
+    }
+}
+
+#[test]
+fn a_broken_off_iteration_claims_no_mate_against_itself() {
+    let fen = "3qkb1r/1p2np2/1p1p1r2/P2NN1pp/3PP1n1/P1P2P1b/6BR/3RK3 b - - 3 30";
+    let game = Game::new(Position::from_fen(fen).unwrap());
+    for nodes in [1, 100, 300, 1000, 3000] {
+        let value = engine("Level=B4", "Threads=1").search(&game, &Limits::nodes(nodes)).value;
+        assert!(!Value(value.into()).is_loss(), "{nodes}");
+    }
+}
+
+#[test]
 fn a_perpetual_check_is_a_draw() {
     let game = Game::new(Position::from_fen("6k1/6p1/8/7Q/8/7K/rr6/q7 w").unwrap());
     let decision = engine("Level=B4", "CheckExtension=All").search(&game, &Limits::depth(4));
