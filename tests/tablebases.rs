@@ -51,6 +51,9 @@ fn the_score_follows_the_tables_and_the_fifty_move_count() {
         (KBNK, 20_000),
         ("8/8/8/4k3/8/8/8/KBN5 b - - 0 1", -20_000),
         ("8/8/8/4k3/8/8/8/KBN5 w - - 70 1", 0),
+        // The table counts in moves, and by its rounded distance the second would just be won.
+        ("8/8/8/4k3/8/8/8/KBN5 w - - 40 80", 20_000),
+        ("8/8/8/4k3/8/8/8/KBN5 w - - 42 80", 0),
         ("8/8/8/8/8/4k3/4P3/4K3 w - - 0 1", 0),
     ] {
         assert_eq!(number(engine.search(fen, "depth 3").last(), "cp"), centipawns, "{fen}");
@@ -59,6 +62,44 @@ fn the_score_follows_the_tables_and_the_fifty_move_count() {
     let search = engine.search("3r3k/8/8/8/8/8/P2R4/K7 w - - 0 1", "depth 6");
     assert!(number(search.last(), "cp") > 19_900 && number(search.last(), "tbhits") > 0);
     assert_eq!(field(engine.search("k7/8/1K6/8/8/8/8/7R w", "depth 3").last(), "mate"), Some("1"));
+}
+
+#[test]
+#[cfg_attr(not(shared_data), ignore = "needs REEDSWITCH_SHARED")]
+fn as_many_lines_are_given_as_were_asked_for() {
+    const FEN: &str = "8/8/8/3k4/8/2r5/3K4/7R w - - 0 1";
+    let mut engine = four_men();
+    engine.set("MultiPV=4");
+    for (limits, expected) in [
+        ("depth 5", &[20_000, 0, 0, 0][..]),
+        ("depth 5 searchmoves h1c1 h1h2 d2c3", &[20_000, 0, 0]),
+        ("depth 5 searchmoves h1h3 h1h2", &[0, -20_000]),
+    ] {
+        let search = engine.search(FEN, limits);
+        let last = search.lines().into_iter().filter(|line| number(line, "depth") == 5);
+        assert_eq!(last.map(|line| number(line, "cp")).collect::<Vec<_>>(), expected, "{limits}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(shared_data), ignore = "needs REEDSWITCH_SHARED")]
+fn the_probing_options_take_effect() {
+    const EXCHANGE: &str = "3r3k/8/8/8/8/8/P2R4/K7 w - - 0 1";
+    let mut engine = four_men();
+    let mut hits = |option| {
+        engine.set(option);
+        number(engine.search("4r2k/p7/8/8/8/8/P2R4/K7 w", "depth 12").last(), "tbhits")
+    };
+    let [usual, deep, none] =
+        ["SyzygyProbeDepth=1", "SyzygyProbeDepth=100", "SyzygyProbeLimit=2"].map(&mut hits);
+    assert!(usual > deep && none == 0, "{usual} {deep} {none}");
+    engine.set("SyzygyProbeLimit=3");
+    assert!(number(engine.search(EXCHANGE, "depth 1").last(), "cp") < 10_000);
+
+    let mut engine = four_men();
+    engine.set("Syzygy50MoveRule=false");
+    let late = engine.search("8/8/8/4k3/8/8/8/KBN5 w - - 70 1", "depth 3");
+    assert_eq!(number(late.last(), "cp"), 20_000);
 }
 
 #[test]
@@ -126,7 +167,7 @@ fn a_table_that_shrinks_in_use_is_named_once_and_probed_no_more() {
 
     fs::write(&path, fs::read(&whole).unwrap()).unwrap();
     let search = engine.search(KRK, "depth 3");
-    assert!(search.notices().is_empty() && number(search.last(), "cp") < 10_000, "{search:?}");
+    assert!(search.notices().is_empty() && number(search.last(), "tbhits") == 0, "{search:?}");
 }
 
 #[test]

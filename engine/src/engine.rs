@@ -8,11 +8,13 @@ use reedswitch_chess::{Game, Move, Position};
 use reedswitch_mate::Solver;
 use thiserror::Error;
 
-use crate::hash::HashTable;
+use crate::hash::{HashFile, HashTable, Origin};
 use crate::level::LevelClock;
 use crate::library::Library;
 use crate::network::Network;
-use crate::options::{CLEAR_HASH, OPPONENT};
+use crate::options::{CLEAR_HASH, LOAD_HASH, OPPONENT, SAVE_HASH};
+use crate::plan::{Method, Plan};
+use crate::search::Bookmark;
 use crate::tablebase::Tablebase;
 use crate::threads::Threads;
 use crate::{Clock, Options, Setting};
@@ -26,6 +28,10 @@ pub enum EngineError {
     Hash(#[from] OutOfMemory),
     #[error("Threads is unchanged: {count} threads cannot be started: {cause}")]
     Threads { count: usize, cause: String },
+    #[error("the hash table is not saved: {0}")]
+    SaveHash(String),
+    #[error("the hash table is not loaded: {0}")]
+    LoadHash(String),
 }
 
 /// A chess engine that thinks on its caller's thread. [`Runner`](crate::Runner) gives it its own.
@@ -51,6 +57,10 @@ pub struct Engine {
     pub(crate) solver: Option<Solver>,
     /// None while the table is empty.
     tenant: Option<Tenant>,
+    /// The table comes from `HashFile`, and no search has used it yet.
+    is_table_loaded: bool,
+    /// Where the table's last analysis had got to.
+    pub(crate) bookmark: Bookmark,
 }
 
 /// Whose entries the transposition table holds.
@@ -58,6 +68,18 @@ pub struct Engine {
 pub(crate) enum Tenant {
     Selective { draw_for_white: i32 },
     FullWidth,
+}
+
+impl Tenant {
+    pub(crate) fn of(plan: &Plan, root: &Position) -> Self {
+        match plan.method {
+            Method::FullWidth { .. } => Self::FullWidth,
+            Method::Mate { .. } => Self::Selective { draw_for_white: 0 },
+            Method::Selective | Method::Limited { .. } => {
+                Self::Selective { draw_for_white: plan.draw_score * root.turn().sign() }
+            }
+        }
+    }
 }
 
 impl Engine {
@@ -73,6 +95,8 @@ impl Engine {
             tablebase: None,
             solver: None,
             tenant: None,
+            is_table_loaded: false,
+            bookmark: Bookmark::default(),
             options,
         };
         for setting in settings {
@@ -93,11 +117,12 @@ impl Engine {
         wanted.apply(setting);
         #[cfg(feature = "tune")]
         crate::search::selective::params::tune(setting);
-        if setting.name() == OPPONENT {
-            log::info!("the opponent is {:?}", setting.value());
-        }
-        if setting.name() == CLEAR_HASH {
-            self.forget();
+        match setting.name() {
+            OPPONENT => log::info!("the opponent is {:?}", setting.value()),
+            CLEAR_HASH => self.forget(),
+            SAVE_HASH => return Ok(vec![self.save_hash().map_err(EngineError::SaveHash)?]),
+            LOAD_HASH => return Ok(vec![self.load_hash().map_err(EngineError::LoadHash)?]),
+            _ => {}
         }
         self.adopt(wanted)
     }
@@ -137,6 +162,11 @@ impl Engine {
         }
         if wanted.syzygy_path != self.options.syzygy_path {
             notices.extend(self.change_tablebase(&mut wanted.syzygy_path));
+        }
+        if let Some(tablebase) = &mut self.tablebase
+            && std::mem::replace(&mut tablebase.probing, wanted.probing) != wanted.probing
+        {
+            self.forget();
         }
         wanted.forget_refused_files();
         self.options = wanted;
@@ -201,14 +231,46 @@ impl Engine {
         self.table.touch(self.threads.pool());
     }
 
-    /// Forgets the last game, so that what follows depends on nothing before it.
+    /// Forgets the last game, so that what follows depends on nothing before it. A table that has
+    /// just been loaded stays, since GUIs start a new game before they analyse.
     pub fn new_game(&mut self) {
         self.clock = LevelClock::new(&self.options);
+        if !self.is_table_loaded {
+            self.forget();
+        }
+    }
+
+    fn hash_file(&self) -> Result<PathBuf, String> {
+        self.options.hash_file.clone().ok_or_else(|| "HashFile is not set".to_owned())
+    }
+
+    /// The full-width search's values hold for one search only, so there is no use in saving them.
+    fn save_hash(&self) -> Result<String, String> {
+        let path = self.hash_file()?;
+        let Some(Tenant::Selective { draw_for_white }) = self.tenant else {
+            return Err("it holds no analysis".to_owned());
+        };
+        let origin = Origin { network: self.network.fingerprint(), draw_for_white };
+        let positions = self.table.save(&path, origin, &self.bookmark)?;
+        Ok(format!("{positions} positions were saved to {}", path.display()))
+    }
+
+    fn load_hash(&mut self) -> Result<String, String> {
+        let path = self.hash_file()?;
+        let named = |cause| format!("{}: {cause}", path.display());
+        let file = HashFile::open(&path, self.network.fingerprint()).map_err(named)?;
+        let (draw_for_white, positions) = (file.origin.draw_for_white, file.positions);
+        self.divide_memory(false).map_err(|error| error.to_string())?;
         self.forget();
+        self.table.load(&file).map_err(named).inspect_err(|_| self.forget())?;
+        (self.tenant, self.is_table_loaded) = (Some(Tenant::Selective { draw_for_white }), true);
+        self.bookmark = file.bookmark;
+        Ok(format!("{positions} positions were loaded from {}", path.display()))
     }
 
     fn forget(&mut self) {
-        self.tenant = None;
+        (self.tenant, self.is_table_loaded) = (None, false);
+        self.bookmark = Bookmark::default();
         self.solver.iter_mut().for_each(Solver::clear);
         self.table.clear(self.threads.pool());
         self.threads.clear();
@@ -230,10 +292,14 @@ impl Engine {
         Ok(())
     }
 
-    /// Hands the hash table to a search, emptied if what is in it would mislead that one.
-    pub(crate) fn move_in(&mut self, tenant: Tenant) {
+    /// Hands the hash table to a search, emptied if what is in it would mislead that one. A table
+    /// that has just been loaded comes with its bookmark.
+    pub(crate) fn move_in(&mut self, tenant: Tenant) -> Option<Bookmark> {
+        let is_loaded = std::mem::take(&mut self.is_table_loaded);
         if self.tenant.replace(tenant).is_some_and(|last| last != tenant) {
+            self.bookmark = Bookmark::default();
             self.table.clear(self.threads.pool());
         }
+        is_loaded.then(|| self.bookmark.clone())
     }
 }

@@ -59,6 +59,14 @@ impl Limits {
     pub fn move_time(time: Duration) -> Self {
         Self { move_time: Some(time), ..Self::default() }
     }
+
+    /// Whether any limit is set.
+    pub(crate) fn has_end(&self) -> bool {
+        self.clock.is_some()
+            || self.move_time.is_some()
+            || self.depth.or(self.mate).is_some()
+            || self.nodes.or(self.soft_nodes).is_some()
+    }
 }
 
 /// Reaches one search from another thread. Each search has its own, made before it starts, so a

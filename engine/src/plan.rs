@@ -66,14 +66,22 @@ pub(crate) struct Plan {
     pub(crate) ponder: bool,
     /// It studies the position and does not play in it: no book, no variety, no clock.
     pub(crate) is_analysis: bool,
+    /// Contempt: what a draw is worth to the side to move, in centipawns.
+    pub(crate) draw_score: i32,
 }
 
 fn least<T: Ord, const N: usize>(limits: [Option<T>; N]) -> Option<T> {
     limits.into_iter().flatten().min()
 }
 
+/// Whether the user asks what a position is worth, and not for a move in a game. The options that
+/// give the engine a character as a player then have no say.
+fn is_impartial(options: &Options, limits: &Limits) -> bool {
+    options.analyse_mode || limits.infinite || (options.level == Level::Off && !limits.has_end())
+}
+
 impl Method {
-    fn new(options: &Options, limits: &Limits) -> Self {
+    fn new(options: &Options, limits: &Limits, is_impartial: bool) -> Self {
         let style = options.style;
         match (options.level, limits.mate) {
             (Level::B6, asked) => {
@@ -83,7 +91,8 @@ impl Method {
             (Level::B4, _) => Self::FullWidth { style, is_iterative: true },
             (Level::B5, _) => Self::FullWidth { style, is_iterative: false },
             _ if let Some(elo) = options.elo_limit()
-                && !limits.full_strength =>
+                && !limits.full_strength
+                && !is_impartial =>
             {
                 Self::Limited { elo }
             }
@@ -110,7 +119,8 @@ impl Plan {
 
     /// `own_time` is what the level's clock allows, if the level keeps one.
     pub(crate) fn new(options: &Options, limits: &Limits, own_time: Option<Allowance>) -> Self {
-        let (level, method) = (options.level, Method::new(options, limits));
+        let (level, is_impartial) = (options.level, is_impartial(options, limits));
+        let method = Method::new(options, limits, is_impartial);
         let from_clock =
             |clock| Allowance::from_clock(clock, options.move_overhead, options.ponder);
         let timed = |_: &Allowance| !limits.infinite;
@@ -140,13 +150,10 @@ impl Plan {
             (_, Method::FullWidth { .. }) => (None, MAX_FULL_WIDTH_DEPTH),
             _ => (None, MAX_DEPTH),
         };
-        let has_limit = deadline.is_some()
-            || limits.depth.or(limits.mate).is_some()
-            || limits.nodes.or(limits.soft_nodes).is_some();
         let ending = match level {
             _ if limits.infinite => Ending::AtStop,
-            Level::Off if !has_limit => Ending::AtStop,
-            Level::B1 if !has_limit => Ending::AtMate,
+            Level::Off if !limits.has_end() => Ending::AtStop,
+            Level::B1 if !limits.has_end() => Ending::AtMate,
             Level::B1 | Level::B7 => Ending::WhenObvious,
             _ if target.is_some() => Ending::WhenObvious,
             _ => Ending::AtLimit,
@@ -164,9 +171,10 @@ impl Plan {
             nodes_per_second: Some(options.nodes_per_second).filter(|&rate| rate > 0),
             lines: options.multi_pv,
             ponder: limits.ponder,
-            is_analysis: ending == Ending::AtStop
+            is_analysis: is_impartial
                 || level == Level::B1
                 || matches!(method, Method::Mate { .. }),
+            draw_score: if is_impartial { 0 } else { options.draw_score() },
         }
     }
 }
@@ -216,6 +224,8 @@ mod tests {
                 (Mate { within: 4, all_keys: true }, MAX_DEPTH, AtLimit),
             ),
             ("UCI_LimitStrength=true", &clock(60), (Limited { elo: 1500 }, MAX_DEPTH, AtLimit)),
+            ("UCI_LimitStrength=true", &infinite, (Selective, MAX_DEPTH, AtStop)),
+            ("UCI_LimitStrength=true", &bare, (Selective, MAX_DEPTH, AtStop)),
         ] {
             let plan = plan(settings, limits);
             assert_eq!((plan.method, plan.depth, plan.ending), expected, "{settings} {limits:?}");

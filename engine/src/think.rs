@@ -10,9 +10,19 @@ use reedswitch_chess::{Game, Move, Outcome, Position};
 use crate::engine::Tenant;
 use crate::people::{Model, Player};
 use crate::plan::{Method, Plan};
-use crate::search::{Control, Job, MateSearch, Reporter, RootMoves, full_width, selective};
-use crate::tablebase::{Ruling, Tablebase};
+use crate::search::{
+    Bookmark, Control, Job, MateSearch, Reporter, RootMove, RootMoves, full_width, selective,
+};
+use crate::tablebase::{OwnEndings, Ruling, Tablebase};
 use crate::{Decision, Engine, Event, Limits, Options, Signals};
+
+/// What has been settled about a search before it starts; see [`Job`].
+#[derive(Clone, Copy)]
+struct Brief<'a> {
+    margin: i32,
+    first_depth: u32,
+    ruling: Option<&'a Ruling>,
+}
 
 /// Whether a move can end the game in a draw within this many plies, itself included.
 fn leads_to_draw(game: &mut Game, mv: Move, plies: u32) -> bool {
@@ -67,7 +77,7 @@ impl Engine {
         log::debug!("searching {position:?} with {plan:?}");
 
         let control = Control::new(plan, signals);
-        let mut decision = self.choose(game, moves, &control, &mut rng, listener);
+        let mut decision = self.choose(game, &moves, &control, &mut rng, listener);
         decision.is_from_book = book_move.is_some();
         if let Some(complaint) = self.tablebase.as_mut().and_then(Tablebase::complaint) {
             listener(Event::Notice(complaint));
@@ -105,7 +115,7 @@ impl Engine {
     fn choose(
         &mut self,
         game: &Game,
-        mut moves: Vec<Move>,
+        moves: &[Move],
         control: &Control,
         rng: &mut Rng,
         listener: &mut dyn FnMut(Event),
@@ -116,36 +126,56 @@ impl Engine {
                 "searching with a small hash table and no prover: {error}"
             )));
         }
-        self.move_in(self.tenant_for(plan.method, position));
+        let bookmark = self.move_in(Tenant::of(&plan, position));
         self.table.grow_older();
         if let (Method::Mate { within, all_keys }, Some(solver)) = (plan.method, &mut self.solver)
             && !moves.is_empty()
         {
             let (network, table, threads) = (&*self.network, &self.table, &mut self.threads);
-            return MateSearch {
-                game,
-                moves: &moves,
-                control,
-                solver,
-                network,
-                table,
-                threads,
-                listener,
-            }
-            .run(within, all_keys);
+            return MateSearch { game, moves, control, solver, network, table, threads, listener }
+                .run(within, all_keys);
         }
 
         let network = Arc::clone(&self.network);
         let mut reporter = Reporter::new(game, &network, control, listener);
-        let tablebase = self.tablebase.as_ref().filter(|_| plan.method == Method::Selective);
-        let ruling = tablebase.and_then(|tablebase| tablebase.rule(game, &mut moves));
-        let mut moves = RootMoves::new(position, &moves);
-        if !moves.is_empty() {
-            let is_varied = !plan.is_analysis && !matches!(plan.method, Method::Limited { .. });
-            let variety = if is_varied { self.options.variety } else { 0 };
-            let margin = plan.style().value(variety, position).0;
-            self.run_search(game, control, margin, ruling, &mut moves, &mut reporter);
+        reporter.may_use_endings = self.may_use_endings(&plan);
+        let mut moves = RootMoves::new(position, moves);
+        let ruling = self.consult_tables(game, &moves, control);
+        let draw = plan.style().value(plan.draw_score, position);
+        if let Some(ruling) = &ruling {
+            ruling.apply(&mut moves, plan.lines, draw);
+        }
+        let is_varied = !plan.is_analysis && !matches!(plan.method, Method::Limited { .. });
+        let margin =
+            plan.style().value(if is_varied { self.options.variety } else { 0 }, position).0;
+        let is_plain = plan.method == Method::Selective
+            && margin == 0
+            && ruling.is_none()
+            && moves.len() == position.count_moves();
+        let resumed =
+            bookmark.filter(|_| is_plain).and_then(|it| it.reopen(position, &plan, &mut moves));
+        if resumed.is_some() {
+            reporter.best_lines(&moves, 0);
+        }
+        if moves.iter().all(RootMove::is_solved) {
+            control.count(moves.len() as u64);
+        } else {
+            let brief =
+                Brief { margin, first_depth: resumed.unwrap_or(1), ruling: ruling.as_ref() };
+            self.run_search(game, control, brief, &mut moves, &mut reporter);
             reporter.is_outdated |= moves.choose(margin, |_| rng.f64());
+        }
+        if is_plain {
+            self.bookmark = Bookmark::new(position, &moves, plan.lines);
+        }
+        // The table that was not worth waiting for may have come meanwhile.
+        control.halt();
+        if ruling.is_none()
+            && reporter.may_use_endings
+            && let Some(ruling) = OwnEndings::rule(game, &moves, control)
+        {
+            ruling.apply(&mut moves, plan.lines, draw);
+            reporter.is_outdated = true;
         }
         reporter.conclude(&moves)
     }
@@ -159,6 +189,25 @@ impl Engine {
         own_book && (is_chosen || !is_amateur)
     }
 
+    fn may_use_endings(&self, plan: &Plan) -> bool {
+        self.options.own_endings && plan.method == Method::Selective
+    }
+
+    /// What the Syzygy tables say of the root's moves, or else the built-in endings.
+    fn consult_tables(&self, game: &Game, moves: &RootMoves, control: &Control) -> Option<Ruling> {
+        if control.plan.method != Method::Selective || moves.is_empty() {
+            return None;
+        }
+        if let Some(ruling) = self.tablebase.as_ref().and_then(|it| it.rule(game, moves)) {
+            control.count_tablebase_hits(ruling.probes);
+            Some(ruling)
+        } else if self.may_use_endings(&control.plan) {
+            OwnEndings::rule(game, moves, control)
+        } else {
+            None
+        }
+    }
+
     /// With a seed, the choices in a position depend on nothing else.
     fn rng_for(&self, position: &Position) -> Rng {
         match self.options.seed {
@@ -169,42 +218,32 @@ impl Engine {
         }
     }
 
-    fn tenant_for(&self, method: Method, position: &Position) -> Tenant {
-        match method {
-            Method::FullWidth { .. } => Tenant::FullWidth,
-            Method::Mate { .. } => Tenant::Selective { draw_for_white: 0 },
-            Method::Selective | Method::Limited { .. } => Tenant::Selective {
-                draw_for_white: self.options.draw_score() * position.turn().sign(),
-            },
-        }
-    }
-
     fn run_search(
         &mut self,
         game: &Game,
         control: &Control,
-        margin: i32,
-        ruling: Option<Ruling>,
+        Brief { margin, first_depth, ruling }: Brief,
         moves: &mut RootMoves,
         reporter: &mut Reporter,
     ) {
         let (position, method, style) =
             (game.position(), control.plan.method, control.plan.style());
-        let draw_score = self.options.draw_score();
-        let must_probe = method == Method::Selective && !ruling.is_some_and(|it| it.is_complete);
+        let must_probe = method == Method::Selective && !ruling.is_some_and(Ruling::is_complete);
         let job = Job {
             game,
             network: &self.network,
             table: &self.table,
             tablebase: self.tablebase.as_ref().filter(|_| must_probe),
+            endings: if must_probe && self.options.own_endings {
+                OwnEndings::new(&control.plan, position)
+            } else {
+                OwnEndings::Unused
+            },
             control,
-            draw: style.value(draw_score, position),
+            draw: style.value(control.plan.draw_score, position),
             margin,
+            first_depth,
         };
-        if let Some(ruling) = ruling {
-            control.count_tablebase_hits(ruling.probes);
-            reporter.known_value = Some(ruling.value.unwrap_or(job.draw));
-        }
         match method {
             Method::FullWidth { style, is_iterative } => {
                 let manner = full_width::Manner { rules: self.options.rules, style, is_iterative };

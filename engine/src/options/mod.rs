@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use setting::{OptionError, Setting, read_integer};
-pub(crate) use table::{CLEAR_HASH, OPPONENT};
+pub(crate) use table::{CLEAR_HASH, LOAD_HASH, OPPONENT, SAVE_HASH};
 pub use table::{OPTIONS, OptionKind, OptionSpec};
 
 use crate::eval::Style;
 use crate::library::Files;
 use crate::search::full_width::Rules;
+use crate::tablebase::Probing;
 use crate::{Level, TimeControl};
 
 /// Declares the enum behind a combo option. Its first value is the default.
@@ -68,6 +69,10 @@ pub struct Options {
     pub(crate) book_depth: u32,
     pub(crate) files: Files,
     pub(crate) syzygy_path: Option<PathBuf>,
+    pub(crate) probing: Probing,
+    pub(crate) own_endings: bool,
+    pub(crate) analyse_mode: bool,
+    pub(crate) hash_file: Option<PathBuf>,
     pub(crate) eval_file: Option<PathBuf>,
     resign: bool,
     chess960: bool,
@@ -116,6 +121,10 @@ impl Options {
             book_depth: 0,
             files: Files::default(),
             syzygy_path: None,
+            probing: Probing::USUAL,
+            own_endings: false,
+            analyse_mode: false,
+            hash_file: None,
             eval_file: None,
             resign: false,
             chess960: false,
@@ -151,7 +160,8 @@ impl Options {
     pub fn apply(&mut self, setting: &Setting) {
         setting.store(self);
         self.chosen.retain(|earlier| earlier.name() != setting.name());
-        self.chosen.push(setting.clone());
+        // A press of a button is over once it is done, and must not be saved and made again.
+        self.chosen.extend((!setting.is_press()).then(|| setting.clone()));
     }
 
     /// Takes back each choice of a file that the engine has since found it cannot use.
@@ -191,6 +201,11 @@ impl Options {
     /// `Ponder`.
     pub fn ponder(&self) -> bool {
         self.ponder
+    }
+
+    /// `MultiPV`.
+    pub fn multi_pv(&self) -> usize {
+        self.multi_pv
     }
 
     /// `Move Overhead`.

@@ -199,6 +199,10 @@ impl Setting {
             .then(|| format!("{} runs from {min} to {max}; using {}", self.name(), self.text))
     }
 
+    pub(super) fn is_press(&self) -> bool {
+        matches!(self.value, Value::Press)
+    }
+
     pub(super) fn store(&self, options: &mut Options) {
         match (self.spec.store, self.value.clone()) {
             (Store::Flag(store), Value::Flag(is_on)) => store(options, is_on),

@@ -85,12 +85,18 @@ const fn combo(
     OptionSpec { name, kind: OptionKind::Combo { values }, help, store: Store::Number(store) }
 }
 
+const fn button(name: Text, help: Text) -> OptionSpec {
+    OptionSpec { name, kind: OptionKind::Button, help, store: Store::Nothing }
+}
+
 const fn path(name: Text, field: PathField, help: Text) -> OptionSpec {
     OptionSpec { name, kind: OptionKind::Text { default: "" }, help, store: Store::Path(field) }
 }
 
 pub(crate) const CLEAR_HASH: Text = "Clear Hash";
 pub(crate) const OPPONENT: Text = "UCI_Opponent";
+pub(crate) const SAVE_HASH: Text = "Save Hash";
+pub(crate) const LOAD_HASH: Text = "Load Hash";
 pub(super) const PONDER: Text = "Ponder";
 pub(super) const LIMIT_STRENGTH: Text = "UCI_LimitStrength";
 pub(super) const ELO: Text = "UCI_Elo";
@@ -124,8 +130,8 @@ const FOR_USERS: &[OptionSpec] = &[
         "The size of the hash table in MB. If the memory cannot be had, the old table stays."),
     spin("Threads", 1, [1, 1024], |o, n| o.threads = n as usize,
         "The number of search threads."),
-    OptionSpec { name: CLEAR_HASH, kind: OptionKind::Button, store: Store::Nothing,
-        help: "Forgets all that earlier searches found." },
+    button(CLEAR_HASH,
+        "Forgets all that earlier searches found."),
     check(PONDER, false, |o, on| o.ponder = on,
         "Says that the engine may think on the opponent's time, so it spends its own more freely."),
     spin("MultiPV", 1, [1, 256], |o, n| o.multi_pv = n as usize,
@@ -144,6 +150,22 @@ const FOR_USERS: &[OptionSpec] = &[
         "Below 20, plays like a person rated 600 and 100 more a level. `UCI_LimitStrength` overrides it."),
     path("SyzygyPath", |o| &mut o.syzygy_path,
         "The folders of Syzygy tablebases, joined by `;`, or outside Windows by `:`."),
+    spin("SyzygyProbeLimit", 7, [0, 7], |o, n| o.probing.most_men = n as usize,
+        "Syzygy tables of more men than this are not used."),
+    spin("SyzygyProbeDepth", 1, [1, 100], |o, n| o.probing.least_depth = n as i32,
+        "The largest tables in use are probed only with this many plies left. Raise it for a slow disk."),
+    check("Syzygy50MoveRule", true, |o, on| o.probing.heeds_fifty_moves = on,
+        "Off, a win in the Syzygy tables counts even if the fifty-move rule would come first."),
+    check("OwnEndings", true, |o, on| o.own_endings = on,
+        "Solves endings of up to four men in memory when they come into view, and plays them exactly."),
+    check("UCI_AnalyseMode", false, |o, on| o.analyse_mode = on,
+        "Makes every search an analysis, as `go infinite` is: at full strength and impartial."),
+    path("HashFile", |o| &mut o.hash_file,
+        "The file for `Save Hash` and `Load Hash`."),
+    button(SAVE_HASH,
+        "Writes the hash table to `HashFile`, once the search has been stopped."),
+    button(LOAD_HASH,
+        "Replaces the hash table's contents by those of `HashFile`."),
     path("EvalFile", |o| &mut o.eval_file,
         "A network to play with, in place of the built-in one."),
     combo(LEVEL, Level::NAMES, |o, n| o.level = Level::ALL[n as usize],

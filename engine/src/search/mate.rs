@@ -9,6 +9,7 @@ use super::{Control, Job, Reporter, RootMoves, selective};
 use crate::hash::HashTable;
 use crate::network::Network;
 use crate::plan::MAX_DEPTH;
+use crate::tablebase::OwnEndings;
 use crate::threads::Threads;
 use crate::value::Value;
 use crate::{Bound, Decision, Event, Line, Score};
@@ -99,9 +100,11 @@ impl MateSearch<'_> {
             network: self.network,
             table: self.table,
             tablebase: None,
+            endings: OwnEndings::Unused,
             control: &control,
             draw: Value::DRAW,
             margin: 0,
+            first_depth: 1,
         };
         selective::search(job, self.threads, &mut moves, &mut reporter);
         self.control.count(control.nodes() - self.control.nodes());

@@ -1,6 +1,7 @@
 //! The searches, and the little that they share: budget, root moves, history and reporting.
 
 mod batch;
+mod bookmark;
 mod control;
 pub(crate) mod full_width;
 mod mate;
@@ -12,6 +13,7 @@ mod trail;
 
 use reedswitch_chess::Game;
 
+pub(crate) use self::bookmark::Bookmark;
 pub(crate) use self::control::Control;
 pub(crate) use self::mate::MateSearch;
 pub(crate) use self::report::Reporter;
@@ -19,7 +21,7 @@ pub(crate) use self::root::{RootMove, RootMoves};
 pub(crate) use self::trail::FIFTY_MOVES;
 use crate::hash::HashTable;
 use crate::network::Network;
-use crate::tablebase::Tablebase;
+use crate::tablebase::{OwnEndings, Tablebase};
 use crate::value::Value;
 
 /// What a search works on.
@@ -29,11 +31,14 @@ pub(crate) struct Job<'a> {
     pub(crate) network: &'a Network,
     pub(crate) table: &'a HashTable,
     pub(crate) tablebase: Option<&'a Tablebase>,
+    pub(crate) endings: OwnEndings,
     pub(crate) control: &'a Control<'a>,
     /// Contempt: what a draw is worth to the side to move at the root.
     pub(crate) draw: Value,
     /// Moves within this of the best are scored too, so that one of them may be played instead.
     pub(crate) margin: i32,
+    /// Over 1 if the best root moves have their results from a [`Bookmark`].
+    pub(crate) first_depth: u32,
 }
 
 impl Job<'_> {

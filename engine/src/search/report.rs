@@ -1,14 +1,18 @@
 //! Turning a search's findings into events that a strict GUI accepts.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
-use reedswitch_chess::{Game, Move};
+use arrayvec::ArrayVec;
+use reedswitch_chess::{Game, MAX_MOVES, Move};
+use reedswitch_endings::{self as endings, Verdict};
 
 use super::control::Control;
 use super::root::{RootMove, RootMoves};
 use super::trail::{FIFTY_MOVES, Trail};
 use crate::network::Network;
-use crate::value::Value;
+use crate::plan::MAX_DEPTH;
+use crate::value::{MAX_PLY, Value};
 use crate::{Bound, Decision, Event, Line, Variation};
 
 /// News from inside an iteration is only worth its cost once a search is this old.
@@ -25,8 +29,8 @@ pub(crate) struct Reporter<'a> {
     reported_at: Option<u64>,
     /// The best lines have changed since, with no node searched.
     pub(crate) is_outdated: bool,
-    /// What the tablebases say of the root; it is shown in place of any value but a mate.
-    pub(crate) known_value: Option<Value>,
+    /// A mate may end in a built-in table, which then has the rest of its line.
+    pub(crate) may_use_endings: bool,
     hash_full: u32,
 }
 
@@ -45,7 +49,7 @@ impl<'a> Reporter<'a> {
             listener,
             reported_at: None,
             is_outdated: false,
-            known_value: None,
+            may_use_endings: false,
             hash_full: 0,
         }
     }
@@ -68,8 +72,8 @@ impl<'a> Reporter<'a> {
 
     /// Reports the lines that the plan asks for, as far as they have been searched.
     pub(crate) fn best_lines(&mut self, moves: &RootMoves, hash_full: u32) {
-        for (index, root_move) in moves.iter().take(self.control.plan.lines).enumerate() {
-            if index == 0 || root_move.depth > 0 {
+        for (index, root_move) in self.shown(moves).into_iter().enumerate() {
+            if index == 0 || root_move.depth > 0 || root_move.known.is_some() {
                 self.one_line(root_move, index + 1, hash_full);
             }
         }
@@ -78,7 +82,7 @@ impl<'a> Reporter<'a> {
 
     /// Decides on the first of `moves`, and reports it if anything has happened since it last was.
     pub(crate) fn conclude(&mut self, moves: &RootMoves) -> Decision {
-        let Some(best) = moves.first() else { return self.game_over() };
+        let Some(&best) = self.shown(moves).first() else { return self.game_over() };
         if self.is_outdated || self.reported_at != Some(self.control.nodes()) {
             self.best_lines(moves, self.hash_full);
         }
@@ -96,16 +100,31 @@ impl<'a> Reporter<'a> {
         Decision { line, value: value.0 as i16, is_from_book: false }
     }
 
+    /// The moves to report, best first. A mate that the search has found goes before any other win
+    /// that the tablebases know, whatever their tiers.
+    fn shown<'m>(&self, moves: &'m RootMoves) -> ArrayVec<&'m RootMove, MAX_MOVES> {
+        let mut shown: ArrayVec<_, _> = moves.iter().take(self.control.plan.lines).collect();
+        if shown.iter().all(|root_move| root_move.known.is_some()) {
+            shown.sort_by_key(|root_move| Reverse(self.value_of(root_move)));
+        }
+        shown
+    }
+
     /// A search stopped before its first result has only the evaluation to offer.
     fn value_of(&self, root_move: &RootMove) -> Value {
-        let is_mate = root_move.depth > 0 && root_move.value.plies_to_mate().is_some();
-        if let Some(value) = self.known_value.filter(|_| !is_mate) {
+        if let Some(value) = Self::ruled_value(root_move) {
             value
         } else if root_move.depth > 0 {
             root_move.value
         } else {
             self.control.plan.style().evaluate(self.network, self.game.position())
         }
+    }
+
+    /// What the tablebases say, unless they know no distance and the search has found the mate.
+    fn ruled_value(root_move: &RootMove) -> Option<Value> {
+        let is_mate = root_move.depth > 0 && root_move.value.plies_to_mate().is_some();
+        root_move.known.filter(|_| root_move.is_solved() || !is_mate)
     }
 
     fn bare_line(&self, value: Value) -> Line {
@@ -125,25 +144,49 @@ impl<'a> Reporter<'a> {
 
     fn line(&mut self, root_move: &RootMove, rank: usize) -> Line {
         let value = self.value_of(root_move);
-        let moves = self.playable_part(root_move);
+        let moves = self.playable_part(root_move, value);
         // Any mate is proved to be no longer than it says, and GUIs drop a line that has a bound.
-        let is_proved = value.plies_to_mate().is_some() && value.is_win();
+        let is_proved = (value.plies_to_mate().is_some() && value.is_win())
+            || Self::ruled_value(root_move).is_some();
         let bound = if is_proved { Bound::Exact } else { root_move.bound };
-        let (depth, selective_depth) =
-            (root_move.depth, root_move.selective_depth.max(root_move.depth));
+        let depth = match (root_move.depth, self.control.plan.depth) {
+            // What the tables know holds at any depth.
+            (0, MAX_DEPTH) if root_move.known.is_some() => moves.len() as u32,
+            (0, asked) if root_move.is_solved() => asked,
+            (searched, _) => searched,
+        };
+        let selective_depth = root_move.selective_depth.max(depth);
         Line { rank, depth, selective_depth, bound, moves, ..self.bare_line(value) }
     }
 
+    /// A move and its sequel. Where that ends in a built-in table, a mate goes on by the table.
+    fn whole_line(&self, root_move: &RootMove, value: Value) -> Variation {
+        let sequel = if root_move.is_solved() { &[] } else { &root_move.sequel[..] };
+        let mut line: Variation = [root_move.mv].iter().chain(sequel).copied().collect();
+        if let Some(plies) = value.plies_to_mate().filter(|_| self.may_use_endings) {
+            let end = line.iter().fold(*self.game.position(), |position, &mv| position.play(mv));
+            if let Some(Verdict::Win(rest) | Verdict::Loss(rest)) = endings::probe(&end)
+                && line.len() + usize::from(rest) == plies
+            {
+                line.extend(endings::mating_line(&end).take(line.remaining_capacity()));
+            }
+        }
+        line
+    }
+
     /// A move's line up to where an arbiter would end the game.
-    fn playable_part(&mut self, root_move: &RootMove) -> Variation {
-        let (mut position, trail) = (*self.game.position(), &mut self.trail);
-        let mut moves = Variation::new();
-        for &mv in std::iter::once(&root_move.mv).chain(&root_move.sequel) {
+    fn playable_part(&mut self, root_move: &RootMove, value: Value) -> Variation {
+        let (mut position, mut moves) = (*self.game.position(), Variation::new());
+        for mv in self.whole_line(root_move, value) {
             debug_assert!(position.is_legal(mv), "{mv:?} in {position:?}");
             position.make(mv);
             moves.push(mv);
-            trail.record(&position, moves.len());
-            if trail.is_threefold(moves.len())
+            // Only the tables' part of a line goes further than the trail, and that never repeats.
+            let is_on_trail = moves.len() <= MAX_PLY;
+            if is_on_trail {
+                self.trail.record(&position, moves.len());
+            }
+            if (is_on_trail && self.trail.is_threefold(moves.len()))
                 || usize::from(position.halfmove_clock()) >= FIFTY_MOVES
             {
                 break;

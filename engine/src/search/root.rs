@@ -1,5 +1,6 @@
 //! The moves at the root with what is known of each, and the lines that lead from them.
 
+use std::cmp::Reverse;
 use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
@@ -48,9 +49,23 @@ pub(crate) struct RootMove {
     pub(crate) nodes: u64,
     /// The last whole iteration gave it an exact value.
     is_choice: bool,
+    /// How many moves the tablebases rank above it. The search only compares moves of one tier.
+    pub(crate) tier: usize,
+    /// What the tablebases say that it is worth.
+    pub(crate) known: Option<Value>,
 }
 
 impl RootMove {
+    /// The greater, the better.
+    fn standing(&self) -> (Reverse<usize>, Value) {
+        (Reverse(self.tier), self.value)
+    }
+
+    /// The tablebases know its mate to the ply, so a search has nothing to add.
+    pub(crate) fn is_solved(&self) -> bool {
+        self.known.is_some_and(|known| known.plies_to_mate().is_some())
+    }
+
     pub(crate) fn record(&mut self, value: Value, bound: Bound, depth: u32, sequel: &[Move]) {
         (self.value, self.bound, self.depth) = (value, bound, depth);
         self.sequel.clear();
@@ -78,12 +93,20 @@ impl RootMoves {
             sequel: ArrayVec::new(),
             nodes: 0,
             is_choice: false,
+            tier: 0,
+            known: None,
         };
         Self(moves.iter().map(unsearched).collect())
     }
 
     pub(crate) fn index_of(&self, mv: Move) -> Option<usize> {
         self.iter().position(|root_move| root_move.mv == mv)
+    }
+
+    /// Sorts the moves by tier, and drops those from this tier on.
+    pub(crate) fn keep_tiers_below(&mut self, tier: usize) {
+        self.0.retain(|root_move| root_move.tier < tier);
+        self.0.sort_by_key(|root_move| root_move.tier);
     }
 
     /// Moves the move at `index` up to `rank`, keeping the order of the others.
@@ -93,7 +116,8 @@ impl RootMoves {
 
     /// Moves the move at `index` up past all that are worth less, and returns its new index.
     pub(crate) fn settle(&mut self, index: usize) -> usize {
-        let rank = self[..index].partition_point(|better| better.value >= self[index].value);
+        let rank =
+            self[..index].partition_point(|better| better.standing() >= self[index].standing());
         self.promote(index, rank);
         rank
     }
@@ -111,7 +135,7 @@ impl RootMoves {
     /// Whether the first `count` can be shown together: best first, and none a mere bound.
     pub(crate) fn are_in_order(&self, count: usize) -> bool {
         let shown = &self[..count.min(self.len())];
-        shown.is_sorted_by_key(|root_move| -root_move.value)
+        shown.is_sorted_by_key(|root_move| Reverse(root_move.standing()))
             && shown.iter().all(|root_move| root_move.bound == Bound::Exact)
     }
 
@@ -125,12 +149,15 @@ impl RootMoves {
     /// Puts first the most appealing of the moves known to be within `margin` of the best, and
     /// tells whether that is another move. A mate is never passed over.
     pub(crate) fn choose(&mut self, margin: i32, mut appeal: impl FnMut(&RootMove) -> f64) -> bool {
-        let best = self[0].value;
+        let (best, tier) = (self[0].value, self[0].tier);
         if margin == 0 || best.is_decisive() {
             return false;
         }
         let is_near = |(index, root_move): &(usize, &RootMove)| {
-            *index == 0 || (root_move.is_choice && best - root_move.value <= margin)
+            *index == 0
+                || (root_move.is_choice
+                    && root_move.tier == tier
+                    && best - root_move.value <= margin)
         };
         let appeals = self
             .iter()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use reedswitch_chess::{Color, Kind, Position};
 use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
-use shakmaty_syzygy::SyzygyError;
+use shakmaty_syzygy::{Dtz, MaybeRounded, SyzygyError};
 
 use super::files::Files;
 
@@ -28,9 +28,26 @@ impl Verdict {
         Self::from_number(-(self as i32))
     }
 
+    /// The same if the fifty-move rule comes first.
+    pub(super) fn spoilt(self) -> Self {
+        Self::from_number((self as i32).signum())
+    }
+
     fn from_number(number: i32) -> Self {
         [Self::Loss, Self::SavedLoss, Self::Draw, Self::SpoiltWin, Self::Win][(number + 2) as usize]
     }
+}
+
+/// `SyzygyProbeLimit`, `SyzygyProbeDepth` and `Syzygy50MoveRule`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Probing {
+    pub(crate) most_men: usize,
+    pub(crate) least_depth: i32,
+    pub(crate) heeds_fifty_moves: bool,
+}
+
+impl Probing {
+    pub(crate) const USUAL: Self = Self { most_men: 7, least_depth: 1, heeds_fifty_moves: true };
 }
 
 /// Syzygy endgame tablebases (EGTB): WDL for the search, and DTZ for the root.
@@ -38,13 +55,14 @@ pub(crate) struct Tablebase {
     tables: shakmaty_syzygy::Tablebase<Chess>,
     files: Arc<Files>,
     complaint: String,
+    pub(crate) probing: Probing,
 }
 
 impl Tablebase {
     pub(super) fn new() -> Self {
         let files = Arc::new(Files::new());
         let tables = shakmaty_syzygy::Tablebase::with_filesystem(files.clone());
-        Self { tables, files, complaint: String::new() }
+        Self { tables, files, complaint: String::new(), probing: Probing::USUAL }
     }
 
     pub(super) fn add(&mut self, path: &Path) -> io::Result<()> {
@@ -60,23 +78,53 @@ impl Tablebase {
         self.tables.max_pieces()
     }
 
+    /// The men in the largest table that may be used.
+    #[inline(always)]
+    fn reach(&self) -> usize {
+        self.men().min(self.probing.most_men)
+    }
+
     /// Whether a position could be in the tables.
     #[inline(always)]
     pub(crate) fn covers(&self, position: &Position) -> bool {
-        position.occupied().len() <= self.men() && position.castling_rooks().is_empty()
+        position.occupied().len() <= self.reach() && position.castling_rooks().is_empty()
+    }
+
+    /// Whether a node is worth its probe. The largest tables are the least likely to be in memory.
+    #[inline(always)]
+    pub(crate) fn is_worth_probing(&self, position: &Position, depth: i32) -> bool {
+        depth >= self.probing.least_depth || position.occupied().len() < self.reach()
     }
 
     /// None if a table is missing or damaged.
     #[cold]
     pub(crate) fn verdict(&self, position: &Position) -> Option<Verdict> {
         let wdl = self.noting_fault(self.tables.probe_wdl_after_zeroing(&translate(position)?))?;
-        Some(Verdict::from_number(wdl as i32))
+        let number = if self.probing.heeds_fifty_moves { wdl as i32 } else { 2 * wdl.signum() };
+        Some(Verdict::from_number(number))
     }
 
     /// The plies of best play to the next capture, pawn move or mate: positive for the winner, and
-    /// 100 more where the fifty-move rule decides. Tables that count in moves may be one short.
+    /// 100 more where the fifty-move rule decides.
     pub(super) fn distance(&self, position: &Position) -> Option<i32> {
-        Some(self.noting_fault(self.tables.probe_dtz(&translate(position)?))?.ignore_rounding().0)
+        Some(self.dtz(position)?.ignore_rounding().0)
+    }
+
+    /// DTZ rounding: whether the distance may be a ply short, since a table counts in moves.
+    pub(super) fn may_be_rounded(&self, position: &Position) -> bool {
+        let Some(Dtz(plies)) = self.dtz(position).and_then(MaybeRounded::precise) else {
+            return true;
+        };
+        // The library calls a loss precise if the first of its longest defences is.
+        let hides_rounding = |next: Position| {
+            next.halfmove_clock() > 0
+                && matches!(self.dtz(&next), Some(MaybeRounded::Rounded(Dtz(left))) if left + 1 == -plies)
+        };
+        plies < 0 && position.legal_moves().iter().any(|&mv| hides_rounding(position.play(mv)))
+    }
+
+    fn dtz(&self, position: &Position) -> Option<MaybeRounded<Dtz>> {
+        self.noting_fault(self.tables.probe_dtz(&translate(position)?))
     }
 
     fn noting_fault<T>(&self, result: Result<T, SyzygyError>) -> Option<T> {

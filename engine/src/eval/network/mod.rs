@@ -80,6 +80,11 @@ impl Network {
         self.shape
     }
 
+    /// The checksum of its file.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        self.fingerprint
+    }
+
     /// The number of weights in a row.
     pub fn width(&self) -> usize {
         self.shape.width()

@@ -44,7 +44,8 @@ pub(super) fn deepen<'a, I: Isa>(
         trail: Trail::new(job.game),
         lines: Lines::new(),
     };
-    let mut finished = Vec::new();
+    let resumed = searcher.root_moves.iter().take_while(|it| job.first_depth > 1 && it.depth > 0);
+    let mut finished = resumed.cloned().collect();
     if searcher.iterate(job.game.position(), &mut finished).is_err() {
         searcher.drop_what_is_unproved(&finished);
     }
@@ -61,7 +62,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         self.evaluate(position, 0);
         let mut pace = Pace::new(MATE_CONFIRMATION);
         self.meter.spare_first_ply();
-        for depth in 1..=control.plan.depth {
+        for depth in self.job.first_depth..=control.plan.depth {
             self.root_depth = depth as i32;
             self.settled = 0;
             while self.job.wants_another_line(self.root_moves, self.settled) {
@@ -155,7 +156,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
 
     /// Whether a move is one to search at the root now, after `searched` others.
     pub(super) fn start_root_move(&mut self, mv: Move, searched: i32) -> bool {
-        let is_wanted = self.root_moves.index_of(mv).is_some_and(|index| index >= self.settled);
+        let (moves, settled) = (&*self.root_moves, self.settled);
+        let is_rival = |index: usize| index >= settled && moves[index].tier == moves[settled].tier;
+        let is_wanted = moves.index_of(mv).is_some_and(is_rival);
         if is_wanted && let Some(reporter) = &mut self.reporter {
             reporter.examining(self.root_depth as u32, mv, self.settled + searched as usize + 1);
         }

@@ -3,12 +3,15 @@
 //! A bucket is four words: three entries, then their three 21-bit checks. A check is the key
 //! folded with its entry, so an entry and a check that two threads wrote at once do not match.
 
+mod file;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use reedswitch_chess::memory::{OutOfMemory, Table};
 use reedswitch_chess::{Move, cpu};
 
+pub(crate) use self::file::{HashFile, Origin};
 use crate::Bound;
 use crate::value::Value;
 
