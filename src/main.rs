@@ -1,5 +1,6 @@
 //! The `reedswitch` binary: engine mode, and one small module for each other command.
 
+mod analyse;
 mod bench;
 #[cfg(feature = "board")]
 mod board;
@@ -40,6 +41,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyse(analyse::Args),
     Bench(bench::Args),
     #[cfg(feature = "board")]
     Board(board::Args),
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         None => engine_mode(&options),
+        Some(Command::Analyse(args)) => analyse::run(&args, &options),
         Some(Command::Bench(args)) => bench::run(&args, options),
         #[cfg(feature = "board")]
         Some(Command::Board(args)) => board::run(&args, &options),

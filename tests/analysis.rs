@@ -4,8 +4,8 @@ mod support;
 
 use std::fs;
 
-use reedswitch_chess::{Game, Outcome};
-use support::{MIDDLEGAME, Search, Uci, field, game, number, pv};
+use reedswitch_chess::{Epd, Game, Outcome, Position};
+use support::{MIDDLEGAME, Search, Uci, field, game, number, pv, run};
 
 const KBNK: &str = "8/8/8/4k3/8/8/8/KBN5 w - - 0 1";
 const KQKR: &str = "8/8/3rk3/8/8/8/8/KQ6 w - - 0 1";
@@ -160,4 +160,44 @@ fn a_bad_hash_file_is_refused_by_name_and_the_table_stays() {
         let expected = if cause.contains("not a hash") { bytes } else { &whole };
         assert!(fs::read(&path).unwrap() == expected, "{cause}");
     }
+}
+
+#[test]
+fn analyse_prints_a_diagram_and_lines_in_san() {
+    let out = run(&["analyze", "6k1/r7/8/8/8/8/5PPP/6K1", "b", "--depth", "3", "--lines", "2"]).out;
+    let rows: Vec<&str> = out.lines().rev().map(str::trim).collect();
+    assert_eq!(rows[1], "#-1  1...Ra1#");
+    assert!(rows[0].contains("1...") && rows[2].starts_with("Black to move. Depth 3"), "{out}");
+    assert!(run(&["analyse", "R5k1/5ppp/8/8/8/8/8/6K1 b"]).out.contains("Black is checkmated"));
+    for (source, cause) in [("8/8/8/8/8/8/8/K7 w", "bad FEN"), ("no/such.epd", "no/such.epd: ")] {
+        let finished = run(&["analyse", source]);
+        assert!(finished.status == 1 && finished.err.contains(cause), "{}", finished.err);
+    }
+}
+
+#[test]
+fn analyse_keeps_a_files_order_and_operations_on_any_number_of_threads() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mate = r#"6k1/5ppp/8/8/8/8/8/R5K1 w - - bm Kf1; id "a; \"b\" c:\\"; am Kh1 Kh2; c0 x;"#;
+    let stalemate = "7k/5Q2/8/8/8/8/8/K7 b - -";
+    fs::write(&file, format!("{MIDDLEGAME}\n{mate}\n8/8/8/8/8/8/8/8 w\n{stalemate}\n")).unwrap();
+    let path = file.path().to_str().unwrap();
+    let analyse = |more: &[&str]| run(&[&["analyse", path, "--depth", "9"], more].concat());
+    let (one, three) = (analyse(&["--threads", "1"]), analyse(&["--threads", "3"]));
+    assert!(one.out == three.out && one.status == 1 && one.err.contains("line 3"), "{}", one.err);
+
+    let epds: Vec<Epd> = one.out.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(epds[0].position, Position::from_fen(MIDDLEGAME).unwrap());
+    let texts = ["bm", "ce", "acd", "pv", "id", "am", "c0"].map(|it| epds[1].text(it).unwrap());
+    assert_eq!(texts, ["Ra8#", "32766", "9", "Ra8#", r#"a; "b" c:\"#, "Kh1 Kh2", "x"]);
+    assert_eq!((epds[2].text("bm"), epds[2].text("ce").unwrap().as_str()), (None, "0"));
+
+    let json = analyse(&["--json", "--lines", "3"]).out;
+    let rows: Vec<serde_json::Value> =
+        json.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let best = serde_json::json!({ "uci": "a1a8", "san": "Ra8#", "mate": 1, "pv": ["a1a8"] });
+    assert_eq!((&rows[0]["fen"], &rows[1]["lines"][0]), (&MIDDLEGAME.into(), &best));
+    let counts: Vec<usize> =
+        rows.iter().map(|row| row["lines"].as_array().unwrap().len()).collect();
+    assert_eq!(counts, [3, 3, 0]);
 }

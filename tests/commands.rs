@@ -174,6 +174,7 @@ const READERS: &[(&str, &str, &str)] = &[
     ("review FILE --nodes 100 -o out.pgn", GAME, " reviewed"),
     ("suite FILE --depth 1", PROBLEM, " solved"),
     ("solve FILE --mate 1", PROBLEM, "No mate in 1."),
+    ("analyse FILE --depth 1", PROBLEM, "; acd 1; "),
     ("genfens 1 plies 0 book FILE", PROBLEM, "genfens 4k3/pppp4/"),
 ];
 
