@@ -61,6 +61,10 @@ impl Crew {
         self.pool.in_place_scope_fifo(|scope| {
             let (sender, receiver) = mpsc::channel();
             for (index, (errand, running)) in errands.iter().zip(&running).enumerate() {
+                // With nothing to search, it must not queue behind another game's searches.
+                if errand.looks.is_empty() {
+                    continue;
+                }
                 let sender = sender.clone();
                 scope.spawn_fifo(move |_| {
                     let send = |ply, line| drop(sender.send((index, ply, line)));

@@ -163,7 +163,11 @@ impl Reviewer {
         let mut limits = Limits::depth(GLANCE_DEPTH);
         limits.nodes = Some(GLANCE_NODES);
         let look = |&ply: &usize| Look { ply, limits: limits.clone() };
-        let errand = |plies: &[usize]| Errand { game, looks: plies.iter().map(look).collect() };
+        let has_moves = |ply: &&usize| game.positions()[**ply].count_moves() > 0;
+        let errand = |plies: &[usize]| Errand {
+            game,
+            looks: plies.iter().filter(has_moves).map(look).collect(),
+        };
         let errands: Vec<_> = plies.chunks(GLANCE_PLIES).map(errand).collect();
 
         let findings = vec![Finding { score: Score::Centipawns(0), line: vec![] }; plies.len()];
