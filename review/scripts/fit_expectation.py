@@ -1,6 +1,6 @@
 """Fits the curve from a score to the result that people get from it, for src/finding.rs.
 
-One position of each game is searched. Fit it again when the scale of the scores changes.
+Two positions of each game between equals are searched. Fit it again when the scale of the scores changes.
 """
 
 import argparse
@@ -8,6 +8,7 @@ import gzip
 import itertools
 import math
 import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,19 +16,24 @@ import chess
 import chess.engine
 
 POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-BANDS = [0, 50, 100, 200, 300, 400, 600, 1000, 2000, 4000]
+MATE = 100_000
+BANDS = [0, 50, 100, 200, 300, 400, 600, 1000, 1500, MATE // 2, MATE]
+# The stronger player is more often ahead and wins more often anyway, which would steepen the curve.
+RATING_GAP = 100
 
 
 def positions(path: Path) -> Iterator[tuple[chess.Board, float]]:
-    """A position of each finished game, and White's points. The moves must be bare SAN."""
+    """Positions of finished games, and White's points. The moves must be bare SAN."""
     rng = random.Random(1)
     for game in gzip.decompress(path.read_bytes()).decode().split("[Result ")[1:]:
+        white, black = map(int, re.findall(r'Elo "(\d+)"', game))
         *moves, result = (word for word in game.rsplit("]", 1)[1].split() if word[-1] != ".")
-        if result in POINTS and len(moves) >= 20:
+        if result in POINTS and len(moves) >= 20 and abs(white - black) <= RATING_GAP:
             board = chess.Board()
-            for move in moves[: rng.randrange(8, len(moves))]:
-                board.push_san(move)
-            yield board.copy(stack=False), POINTS[result]
+            for ply in sorted(rng.sample(range(8, len(moves)), 2)):
+                for move in moves[board.ply() : ply]:
+                    board.push_san(move)
+                yield board.copy(stack=False), POINTS[result]
 
 
 def expected(scale: float, x: float) -> float:
@@ -57,16 +63,16 @@ def main() -> None:
         limit = chess.engine.Limit(nodes=args.nodes)
         for board, points in itertools.islice(positions(args.games), args.count):
             score = engine.analyse(board, limit, info=chess.engine.INFO_SCORE)["score"]
-            centipawns = score.white().score()
-            if centipawns is not None and abs(centipawns) < BANDS[-1]:
-                samples.append((abs(centipawns), points if centipawns >= 0 else 1 - points))
-    _, scale, knee = max(fit(samples, knee) for knee in range(50, 1001, 25))
+            centipawns = score.white().score(mate_score=MATE)
+            samples.append((abs(centipawns), points if centipawns >= 0 else 1 - points))
+    undecided = [(x, y) for x, y in samples if x < BANDS[-3]]
+    _, scale, knee = max(fit(undecided, knee) for knee in range(50, 1001, 25))
     print(f"SCALE {scale:.2f} and KNEE {knee}, from {len(samples)} positions")
-    print("centipawns  games  scored  curve")
+    print("centipawns   cases  scored  curve  (the last row is mates)")
     for low, high in itertools.pairwise(BANDS):
         band = [(y, expected(scale, math.asinh(x / knee))) for x, y in samples if low <= x < high]
         scored, curve = (sum(column) / len(band) for column in zip(*band, strict=True))
-        print(f"{low:4}-{high:<5} {len(band):6} {scored:7.1%} {curve:6.1%}")
+        print(f"{low:5}-{high:<6} {len(band):6} {scored:7.1%} {curve:6.1%}")
 
 
 if __name__ == "__main__":

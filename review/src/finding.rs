@@ -5,8 +5,10 @@ use reedswitch_engine::{Line, Score};
 
 /// The log-odds are `SCALE * asinh(centipawns / KNEE)`: in proportion to a small advantage, but people
 /// throw away even a great one. `scripts/fit_expectation.py` fits both to rated games from Lichess.
-const SCALE: f64 = 1.14;
-const KNEE: f64 = 225.0;
+const SCALE: f64 = 1.22;
+const KNEE: f64 = 300.0;
+/// What people score from the most decided positions, forced mates among them, in the same fit.
+const DECIDED: f64 = 96.0;
 
 /// The points of a hundred that a person with this score can expect against an equal.
 ///
@@ -52,9 +54,9 @@ impl Finding {
         self.line.first().copied()
     }
 
-    /// The [`expected_score`].
+    /// The [`expected_score`], in which a forced mate is no surer than any other crushing advantage.
     pub fn points(&self) -> f64 {
-        expected_score(self.score)
+        expected_score(self.score).clamp(100.0 - DECIDED, DECIDED)
     }
 
     /// Centipawns that can be compared, in which a shorter mate is more.

@@ -79,15 +79,18 @@ impl Review {
         last_chance.filter(|it| it.played.points() < PLAYABLE && it.verdict.is_some())
     }
 
-    /// The few moves that changed the game most, the losing one among them, in order.
+    /// The few moves that changed the game most, the losing one among them, in order. In a game with
+    /// hardly a mistake, they are its worst inaccuracies.
     pub fn turning_points(&self, result: GameResult) -> Vec<&MoveReview> {
+        const LEAST: usize = 3;
         const MOST: usize = 5;
         let losing = self.losing_move(result).map(|it| it.ply);
         let weight = |it: &MoveReview| if Some(it.ply) == losing { f64::MAX } else { it.loss() };
         let mut slips: Vec<_> =
-            self.moves.iter().filter(|it| it.is_mistake() || Some(it.ply) == losing).collect();
+            self.moves.iter().filter(|it| it.verdict >= Some(Verdict::Inaccuracy)).collect();
         slips.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        slips.truncate(MOST);
+        let grave = slips.iter().filter(|it| it.is_mistake() || Some(it.ply) == losing).count();
+        slips.truncate(grave.clamp(LEAST, MOST));
         slips.sort_by_key(|it| it.ply);
         slips
     }

@@ -77,6 +77,22 @@ fn a_move_is_worth_what_the_rest_of_the_game_shows() {
 }
 
 #[test]
+fn a_longer_road_to_a_win_is_no_mistake() {
+    let game = from("6k1/5ppp/8/8/8/8/8/RQ4K1 w", "Kg2").game();
+    let review = told(&game, &[(Mate(6), "Qb2"), (Cp(-750), "h6")]);
+    assert_eq!(review.moves[0].verdict, Some(Verdict::Inaccuracy));
+}
+
+#[test]
+fn a_game_without_a_mistake_turns_on_its_inaccuracies() {
+    let game = tree("1. a3 a6 2. h3 *").game();
+    let review = told(&game, &[(Cp(0), "e4"), (Cp(60), "e5"), (Cp(0), "e4"), (Cp(10), "e5")]);
+    let labels: Vec<_> =
+        review.turning_points(GameResult::Draw).into_iter().map(MoveReview::label).collect();
+    assert_eq!(labels, ["1.a3?!", "1...a6?!"]);
+}
+
+#[test]
 fn plain_faults_are_named() {
     #[rustfmt::skip]
     let cases = [

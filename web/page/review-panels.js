@@ -81,10 +81,11 @@ export function scorecard(game, onCount) {
  * @returns {string} What the move did to the chances of the side that made it.
  */
 function swing(game, index) {
-  const { points, loss = 0 } = game.moves[index];
   const { color } = turnOf(game, index);
-  const after = color === "white" ? points : 100 - points;
-  return `${capital(color)}’s chances: ${percent(after + loss)} → ${percent(after)}`;
+  const [before, after] = [game.moves[index - 1] ?? game, game.moves[index]].map(({ points }) =>
+    percent(color === "white" ? points : 100 - points),
+  );
+  return `${capital(color)}’s chances: ${before} → ${after}`;
 }
 
 /**

@@ -131,7 +131,7 @@ export class ReviewView {
         this.board.orientation = opposite(this.board.orientation);
         this.#draw();
       },
-      n: () => this.#goToNext(({ verdict }) => verdict === "mistake" || verdict === "blunder"),
+      n: () => this.#goToNext(this.#game?.moves.some(isGrave) ? isGrave : (move) => Boolean(faultOf(move))),
     }[key];
   }
 
@@ -219,6 +219,14 @@ export class ReviewView {
     const badge = tone && lastMove && { square: lastMove[1], text: VERDICTS[tone].sign, tone };
     return { placement, lastMove, check, arrows, badge };
   }
+}
+
+/**
+ * @param {Move} move
+ * @returns {boolean}
+ */
+function isGrave({ verdict }) {
+  return verdict === "mistake" || verdict === "blunder";
 }
 
 /**

@@ -3,7 +3,7 @@
 use reedswitch_chess::{Color, GameTree, Move, Node, NodeId, Position};
 use reedswitch_engine::Score;
 use reedswitch_review::{
-    MoveReview, Results, Review, Season, Stage, Summary, Verdict, erase_notes,
+    MoveReview, Results, Review, Season, Stage, Summary, Verdict, erase_notes, expected_score,
 };
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ pub fn game_json(tree: &GameTree, review: &Review) -> Value {
         without_blanks(side)
     });
     let root = &tree[NodeId::ROOT];
-    let start = review.moves.first().map(|first| for_white(first, first.best.points()));
+    let start = review.moves.first().map(|first| for_white(first, first.best.score));
     let turning_points = review.turning_points(tree.result);
     let moves = tree.main_line().zip(&review.moves).map(|(node, it)| move_json(&tree[node], it));
     without_blanks(json!({
@@ -48,7 +48,7 @@ fn move_json(node: &Node, judged: &MoveReview) -> Value {
         Score::Mate(0) => "Mate".to_owned(),
         score => score.to_string(),
     });
-    json["points"] = json!(for_white(judged, judged.played.points()));
+    json["points"] = json!(for_white(judged, judged.played.score));
     json["stage"] = json!(judged.stage as usize);
     json["book"] = json!(judged.is_book.then_some(true));
     json["note"] = json!(note(node));
@@ -120,7 +120,8 @@ fn verdict_name(verdict: Verdict) -> &'static str {
     ["only", "inaccuracy", "mistake", "blunder"][verdict as usize]
 }
 
-fn for_white(judged: &MoveReview, points: f64) -> f64 {
+fn for_white(judged: &MoveReview, score: Score) -> f64 {
+    let points = expected_score(score);
     tenths([points, 100.0 - points][judged.color()])
 }
 
