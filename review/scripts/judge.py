@@ -20,8 +20,9 @@ import chess.pgn
 LICHESS_SLOPE = 0.00368208
 MARKS = {chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}
 GRAVE, HARMLESS, CLEAR_MARGIN = 20, 3, 10
-# A second opinion, where the two disagree, has this many times the nodes.
-SECOND_OPINION = 10
+# A second opinion has this many times the nodes. It is asked where the two disagree or come within
+# some points of that, so that it can count against us too.
+SECOND_OPINION, NEARLY = 10, 3
 
 
 def points(centipawns: int) -> float:
@@ -69,7 +70,7 @@ def check_verdicts(oracle: Oracle, path: Path, nodes: int) -> None:
     for node in moves(path):
         loss, is_marked = oracle.loss(node, nodes), bool(node.nags & MARKS)
         first.append((loss, is_marked))
-        if loss < HARMLESS if is_marked else loss >= GRAVE:
+        if loss < HARMLESS + NEARLY if is_marked else loss >= GRAVE - NEARLY:
             deeper = oracle.loss(node, SECOND_OPINION * nodes)
             print(node.parent.board().fen(), node.san(), node.nags, f"{loss:.0f} {deeper:.0f}")
             loss = deeper
