@@ -3,7 +3,7 @@
 //! The model of people says how much each move appeals, and a search says what it loses. A first
 //! draw, by appeal less care for the loss, makes mistakes as large and as often as people do. A
 //! second, among the moves that are as good or as bad as that one, leans towards the most natural.
-//! Above the ratings that the model has seen, care and depth grow until only the search counts.
+//! Above the ratings that the model has seen, care and depth grow, and the search has ever more say.
 
 use fastrand::Rng;
 use reedswitch_chess::{Kind, Position};
@@ -16,15 +16,18 @@ use crate::value::Value;
 /// A rating, its depth in plies, and its care beyond the calibrated. Those between are interpolated;
 /// `reedswitch-train people ladder` measures the steps.
 const SCALE: [(u32, f32, f32); 7] = [
-    (600, 5.0, -0.2),
-    (1000, 5.0, 0.0),
+    (600, 5.0, -0.5),
+    (LEAST_MODELLED, 5.0, 0.0),
     (2000, 5.0, 0.0),
-    (2200, 5.0, 0.5),
-    (2400, 6.0, 1.5),
-    (2600, 7.0, 4.0),
-    (2800, 9.0, 10.0),
+    (2200, 5.0, 0.3),
+    (2400, 5.5, 0.8),
+    (2600, 6.0, 1.4),
+    (2800, 7.0, 2.2),
 ];
 
+/// Below this rating there are no games, and the model's guess is a caricature. Weaker players have
+/// this rating's taste, and less care.
+const LEAST_MODELLED: u32 = 800;
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.
 const KNOWS_BASIC_MATES: (u32, u32) = (1200, 9);
 /// The second draw raises the chances to this power.
@@ -164,7 +167,7 @@ impl Player {
             return;
         }
         let scene = Scene::of(job.game);
-        let mut impressions = Model::built_in().impressions(&scene, self.elo);
+        let mut impressions = Model::built_in().impressions(&scene, self.elo.max(LEAST_MODELLED));
         impressions.retain(|Impression { candidate, .. }| {
             let is_whim = candidate.mv.promotion().is_some_and(|kind| kind != Kind::Queen);
             candidate.mv == best.mv || (!is_whim && moves.index_of(candidate.mv).is_some())

@@ -1,5 +1,5 @@
 //! Calibrating the care: people avoid some mistakes that no feature shows, so the model alone errs
-//! more than they do. The right care gives it the same mean regret as theirs, in the same positions.
+//! more than they do. With the right care its mistakes cost as much as theirs, in the same positions.
 
 use std::fmt::Write;
 
@@ -95,19 +95,26 @@ fn trials<'a>(model: &Model, games: &'a [RatedGame], count: usize) -> Vec<Trial<
     BANDS.into_iter().flat_map(in_band).map(trial).collect()
 }
 
-/// Newton's step for the care at one rating: the mean regret falls with it by the regret's variance.
+/// The loss, if it is a mistake. Smaller losses are left out: the second draw makes them smaller
+/// than people's, and to match their sum would take too many disasters.
+fn damage(loss: f32) -> f32 {
+    if loss < MISTAKES[0] { 0.0 } else { loss }
+}
+
+/// Newton's step for the care at one rating: the mean damage falls with it by the covariance of
+/// damage and regret.
 fn step(outcomes: &[Outcome], knot: usize) -> f32 {
     const LARGEST: f32 = 0.5;
-    let (mut excess, mut variance) = (0.0, f32::EPSILON);
+    let only_this_knot = std::array::from_fn(|it| f32::from(it == knot));
+    let (mut excess, mut slope) = (0.0, f32::EPSILON);
     for outcome in outcomes {
-        let share =
-            Player::calibrated_care(std::array::from_fn(|it| f32::from(it == knot)), outcome.elo);
-        let ours = || outcome.ours.iter().map(|&(loss, _)| regret(loss));
-        let usual = mean(ours());
-        excess += share * (usual - regret(outcome.theirs));
-        variance += share * mean(ours().map(|it| (it - usual).powi(2)));
+        let share = Player::calibrated_care(only_this_knot, outcome.elo);
+        let losses = || outcome.ours.iter().map(|&(loss, _)| loss);
+        let usual = mean(losses().map(damage));
+        excess += share * (usual - damage(outcome.theirs));
+        slope += share * mean(losses().map(|loss| (damage(loss) - usual) * regret(loss)));
     }
-    (excess / variance).clamp(-LARGEST, LARGEST)
+    (excess / slope).clamp(-LARGEST, LARGEST)
 }
 
 fn report(care: [f32; 3], outcomes: &[Outcome]) -> String {

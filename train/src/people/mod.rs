@@ -63,7 +63,7 @@ struct Data {
     /// A PGN file, compressed or not, with both players' ratings in its tags
     games: PathBuf,
     /// Positions to calibrate on
-    #[arg(long, value_name = "N", default_value_t = 7000, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 12_000, value_parser = value_parser!(u32).range(1..))]
     positions: u32,
     /// Threads with which to look at the positions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
