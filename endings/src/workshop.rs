@@ -1,4 +1,5 @@
-//! Making tables one at a time, on a thread that lives only while there are orders.
+//! Making tables one at a time, on one thread. It sleeps when there are no orders, and does not end:
+//! the allocator may give a new thread a new heap, and keep the old one's working memory as well.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -35,6 +36,7 @@ struct Queue {
 
 static QUEUE: Mutex<Queue> =
     Mutex::new(Queue { orders: VecDeque::new(), has_worker: false, is_closed: false });
+static ORDER_PLACED: Condvar = Condvar::new();
 static ORDER_DONE: Condvar = Condvar::new();
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -87,7 +89,9 @@ impl Queue {
     fn find_worker(&mut self) {
         if self.is_closed {
             self.orders.clear();
-        } else if !self.has_worker {
+        } else if self.has_worker {
+            ORDER_PLACED.notify_one();
+        } else {
             match thread::Builder::new().name("endings".to_owned()).spawn(work) {
                 Ok(_) => self.has_worker = true,
                 Err(cause) => self.close(&cause),
@@ -113,8 +117,8 @@ fn work() {
         }
         ORDER_DONE.notify_all();
         let Some(order) = queue.orders.front().copied() else {
-            queue.has_worker = false;
-            return;
+            drop(ORDER_PLACED.wait(queue));
+            continue;
         };
         drop(queue);
         order.next_step().into_iter().for_each(Order::make);
