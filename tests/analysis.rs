@@ -109,6 +109,8 @@ fn the_textbook_draws_score_near_zero() {
         let search = engine.search(fen, "depth 12");
         assert!(number(search.last(), "cp").abs() < 30, "{fen}: {}", search.last());
     }
+    let deep = engine.search("7k/8/7P/7P/4K3/8/4B3/8 w - - 0 1", "depth 30");
+    assert_eq!(number(deep.last(), "cp"), 0);
 }
 
 #[test]

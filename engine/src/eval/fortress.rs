@@ -32,6 +32,17 @@ pub(crate) fn is_discounted(position: &Position, value: Value) -> bool {
         && holds_against(position, leader(position, value.0))
 }
 
+/// Whether the draw is certain, so that a search need go no further: a bare king has reached the
+/// corner of rook's pawns, from which nothing can drive it.
+#[inline(always)]
+pub(crate) fn is_dead_draw(position: &Position) -> bool {
+    Color::ALL.into_iter().any(|leader| {
+        !position.side(!leader).several()
+            && position.pieces(leader, Kind::Pawn).any()
+            && has_only_helpless_rook_pawns(position, leader)
+    })
+}
+
 #[inline(always)]
 fn is_late(position: &Position) -> bool {
     (position.occupied() ^ position.kind(Kind::Pawn)).len() <= MOST_OFFICERS + 2

@@ -1,4 +1,4 @@
-//! Looking a node up in the Syzygy tablebases, or else in the built-in endings.
+//! Looking a node up in the Syzygy tablebases, the built-in endings and the certain draws.
 
 use reedswitch_chess::Move;
 use reedswitch_chess::cpu::Isa;
@@ -6,6 +6,7 @@ use reedswitch_chess::cpu::Isa;
 use super::Searcher;
 use super::node::{Best, Node};
 use crate::Bound;
+use crate::eval::fortress;
 use crate::plan::MAX_DEPTH;
 use crate::tablebase::{Tablebase, Verdict};
 use crate::value::Value;
@@ -15,6 +16,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     pub(super) fn consult_tablebase(&self, node: &Node) -> Option<Value> {
         let position = node.position;
+        if node.ply > 0 && fortress::is_dead_draw(position) {
+            return Some(self.job.draw_at(node.ply));
+        }
         if position.halfmove_clock() != 0 || node.ply == 0 || node.excluded.is_some() {
             return None;
         }
