@@ -3,6 +3,8 @@
 EXE ?= reedswitch
 # OpenBench passes no flags of ours, so a branch for SPSA changes this default to 1.
 TUNE ?= 0
+# `release` builds much sooner.
+CARGO_PROFILE ?= tournament
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 
@@ -15,11 +17,12 @@ FEATURES := $(if $(filter 1,$(TUNE)),--features tune)
 # The engine is built in its own folder. `abspath` would cut a path at its spaces.
 absolute = $(if $(filter /% \\%,$(firstword $1))$(findstring :,$1),,$(CURDIR)/)$1
 NETWORK := $(if $(EVALFILE),$(call absolute,$(EVALFILE)))
-BUILD := EVALFILE="$(NETWORK)" $(CARGO) build --release --locked --no-default-features $(FEATURES)
+BUILD := EVALFILE="$(NETWORK)" $(CARGO) build --profile $(CARGO_PROFILE) --locked \
+	--no-default-features $(FEATURES)
 PROGRAM := "$(EXE:.exe=)$(SUFFIX)"
 
 PROFILING := $(call absolute,$(CARGO_TARGET_DIR))/profiling
-PROFILED := "$(PROFILING)/$(HOST)/release/reedswitch$(SUFFIX)"
+PROFILED := "$(PROFILING)/$(HOST)/$(CARGO_PROFILE)/reedswitch$(SUFFIX)"
 # `--target` keeps the flag from build scripts, and the encoded form lets its path have spaces.
 build_with = CARGO_ENCODED_RUSTFLAGS="$$(printf '%s\037' -Cstrip=symbols $(RUSTFLAGS))$1" \
 	$(BUILD) --target $(HOST) --target-dir "$(PROFILING)"
@@ -29,7 +32,7 @@ engine: $(if $(LLVM_PROFDATA),profiled,plain)
 
 plain:
 	+$(BUILD) --target-dir "$(CARGO_TARGET_DIR)"
-	cp -f "$(CARGO_TARGET_DIR)/release/reedswitch$(SUFFIX)" $(PROGRAM)
+	cp -f "$(CARGO_TARGET_DIR)/$(CARGO_PROFILE)/reedswitch$(SUFFIX)" $(PROGRAM)
 
 profiled:
 	+$(call build_with,-Cprofile-generate)

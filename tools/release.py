@@ -114,13 +114,14 @@ class Build:
         common = ["-Ctarget-feature=+crt-static"] if self.platform.is_windows else []
         common += ["-Cstrip=symbols", f"--remap-path-prefix={Path.home()}=~"]
         variables = {**self.variables, "CARGO_ENCODED_RUSTFLAGS": "\x1f".join([*common, *flags])}
-        command = ["cargo", "build", "--release", "--locked", "--package", "reedswitch"]
+        profile = "tournament"
+        command = ["cargo", "build", "--profile", profile, "--locked", "--package", "reedswitch"]
         if self.builds_std:
             command.append("-Zbuild-std=std,panic_abort")
             variables["RUSTC_BOOTSTRAP"] = "1"
         run([*command, "--target", triple, "--target-dir", target_dir], variables)
         program = "reedswitch.exe" if self.platform.is_windows else "reedswitch"
-        return target_dir / triple / "release" / program
+        return target_dir / triple / profile / program
 
     def make(self, target_dir: Path) -> Path:
         if not self.profdata:
