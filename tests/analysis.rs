@@ -104,6 +104,7 @@ fn the_textbook_draws_score_near_zero() {
         "3Q4/8/8/3K4/8/8/1kp5/8 w - - 0 1",
         "k7/1p6/1P6/8/4K3/8/5B2/8 w - - 0 1",
         "6k1/6p1/5r2/8/4K3/3Q4/8/8 w - - 0 1",
+        "8/8/8/8/3nK3/8/1b2Q3/1k6 w - - 0 1",
         "8/4k3/8/1p1p1p1p/1P1P1P1P/8/3BK3/8 w - - 0 1",
     ] {
         let search = engine.search(fen, "depth 12");

@@ -103,12 +103,13 @@ fn is_rook_and_pawn(position: &Position, leader: Color) -> bool {
     (attacks::pawns(defender, guards) & rook).any() && rank(defender) <= 1 && rank(leader) >= 3
 }
 
-/// Karstedt's fortress against the queen: a bishop on b2, a knight on d4 and the king in that corner.
+/// Karstedt's fortress against the queen: a knight on d4, a bishop that waits on a1 and b2, and the
+/// king beside it.
 fn is_karstedt(position: &Position, leader: Color) -> bool {
     let (king, far_king) = (position.king(!leader), position.king(leader));
     let mirror = (7 * usize::from(king.file() > 3)) | (56 * usize::from(king.rank() > 3));
     let diagonal = |step: usize| Square::from_index((9 * step) ^ mirror);
-    position.pieces(!leader, Kind::Bishop).has(diagonal(1))
+    (position.pieces(!leader, Kind::Bishop) & (diagonal(0).bit() | diagonal(1).bit())).any()
         && position.pieces(!leader, Kind::Knight).has(diagonal(3))
         && king.distance(diagonal(0)) <= 1
         && far_king.distance(diagonal(0)) >= 3
