@@ -3,9 +3,10 @@
 
 use std::fs;
 
-use reedswitch_chess::Position;
+use reedswitch_chess::{Pgn, Position};
 
 use crate::games;
+use crate::import::labels;
 pub use crate::net::fuzzing::checkpoint;
 
 /// A file of games that opens must still do so after it has been added to; any other must be left
@@ -24,4 +25,14 @@ pub fn games(bytes: &[u8], check_position: fn(&Position)) {
         writer.append(record).unwrap();
     }
     assert_eq!(games::read(&paths).unwrap().len(), 2 * records.len());
+}
+
+/// Whatever the remarks on a game say, the records made of it have legal moves.
+pub fn labels<'a>(pgn: &Pgn, remarks: impl Iterator<Item = &'a str>) {
+    for record in labels::records(pgn, remarks).unwrap_or_default() {
+        record.moves.iter().fold(record.start, |position, &(mv, _)| {
+            assert!(position.is_legal(mv));
+            position.play(mv)
+        });
+    }
 }

@@ -1,6 +1,6 @@
 //! `reedswitch-train import`.
 
-mod labels;
+pub(crate) mod labels;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;

@@ -1,13 +1,6 @@
 //! PGN, which must be written and read back alike, and the scores in its comments.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../../train/src/games.rs"]
-mod games;
-#[allow(dead_code)]
-#[path = "../../../train/src/import/labels.rs"]
-mod labels;
-
 use libfuzzer_sys::fuzz_target;
 use reedswitch_chess::PgnReader;
 
@@ -16,12 +9,7 @@ fuzz_target!(|bytes: &[u8]| {
     while let Some(text) = reader.next_text() {
         let Ok((Ok(pgn), text)) = text.map(|text| (text.parse(), text)) else { continue };
         assert_eq!(text.remarks().count(), pgn.game.moves().len());
-        for record in labels::records(&pgn, text.remarks()).unwrap_or_default() {
-            record.moves.iter().fold(record.start, |position, &(mv, _)| {
-                assert!(position.is_legal(mv));
-                position.play(mv)
-            });
-        }
+        reedswitch_train::fuzzing::labels(&pgn, text.remarks());
 
         let written = pgn.to_string();
         let again: Vec<_> = PgnReader::new(written.as_bytes()).map(Result::unwrap).collect();
