@@ -3,7 +3,7 @@
 //! The model of people says how much each move appeals, and a search says what it loses. A first
 //! draw, by appeal less care for the loss, makes mistakes as large and as often as people do. A
 //! second, among the moves that are as good or as bad as that one, leans towards the most natural.
-//! Above the ratings that the model has seen, care and depth grow, and the search has ever more say.
+//! Above the ratings that the model has seen, rigour and depth grow, and the search has ever more say.
 
 use fastrand::Rng;
 use reedswitch_chess::{Kind, Position};
@@ -13,20 +13,21 @@ use crate::people::{Impression, Model, Scene};
 use crate::search::{Job, Reporter, RootMove, RootMoves, selective};
 use crate::value::Value;
 
-/// A rating, its depth in plies, and its care beyond the calibrated. Those between are interpolated;
-/// `reedswitch-train people ladder` measures the steps.
-const SCALE: [(u32, f32, f32); 7] = [
-    (600, 5.0, -0.5),
-    (LEAST_MODELLED, 5.0, 0.0),
-    (2000, 5.0, 0.0),
-    (2200, 5.0, 0.3),
-    (2400, 5.5, 0.8),
-    (2600, 6.0, 1.4),
-    (2800, 7.0, 2.2),
+/// A rating, and its depth in plies, rigour and finesse: see [`Player`]. Those between are
+/// interpolated; `reedswitch-train people ladder` measures the steps.
+const SCALE: [(u32, [f32; 3]); 8] = [
+    (600, [5.0, -0.5, 0.0]),
+    (LEAST_MODELLED, [5.0, 0.0, 0.0]),
+    (1600, [5.0, 0.0, 0.0]),
+    (2000, [5.0, 0.2, 4.0]),
+    (2200, [5.0, 0.55, 4.0]),
+    (2400, [5.5, 1.1, 4.0]),
+    (2600, [6.2, 1.8, 4.0]),
+    (2800, [7.0, 2.6, 4.0]),
 ];
 
 /// Below this rating there are no games, and the model's guess is a caricature. Weaker players have
-/// this rating's taste, and less care.
+/// this rating's taste, and no rigour.
 const LEAST_MODELLED: u32 = 800;
 /// From this rating a player knows how to mate a bare king, which takes a search this deep.
 const KNOWS_BASIC_MATES: (u32, u32) = (1200, 9);
@@ -70,8 +71,13 @@ pub struct Player {
     elo: u32,
     /// The depth of the search.
     pub depth: u32,
-    /// The appeal that a unit of regret takes away.
+    /// The appeal that a unit of regret takes away from a move whose fault the model may not see.
+    /// It sees a piece left to be taken, and knows how often people do that.
     pub care: f32,
+    /// The same for every move, to keep the ratings apart.
+    pub rigour: f32,
+    /// The same in the second draw alone, so that it shrinks only the small losses.
+    finesse: f32,
     sharpness: f32,
     /// It plays what the search finds.
     has_technique: bool,
@@ -85,15 +91,22 @@ impl Player {
     pub fn new(model: &Model, elo: u32, position: &Position) -> Self {
         // A fraction of a ply is the share of positions that get one more.
         let fraction = f32::from(position.key() as u8) / 256.0;
-        let depth = interpolate(SCALE.map(|(elo, depth, _)| (elo, depth)), elo) + fraction;
-        let care = Self::calibrated_care(model.care, elo)
-            + interpolate(SCALE.map(|(elo, _, care)| (elo, care)), elo);
+        let [depth, rigour, finesse] = std::array::from_fn(|column| {
+            interpolate(SCALE.map(|(elo, row)| (elo, row[column])), elo)
+        });
+        let is_sharp = position.fullmove_number() >= FIRST_SHARP_MOVE;
         let has_technique = elo >= KNOWS_BASIC_MATES.0 && hunter(position) == Some(position.turn());
         Self {
             elo,
-            depth: (depth as u32).max(if has_technique { KNOWS_BASIC_MATES.1 } else { 1 }),
-            care,
-            sharpness: if position.fullmove_number() < FIRST_SHARP_MOVE { 1.0 } else { SHARPNESS },
+            depth: ((depth + fraction) as u32).max(if has_technique {
+                KNOWS_BASIC_MATES.1
+            } else {
+                1
+            }),
+            care: Self::calibrated_care(model.care, elo),
+            rigour,
+            finesse: if is_sharp { finesse } else { 0.0 },
+            sharpness: if is_sharp { SHARPNESS } else { 1.0 },
             has_technique,
         }
     }
@@ -115,9 +128,10 @@ impl Player {
             let candidate = moves[index].candidate;
             (GRADES.partition_point(|&least| loss >= least), candidate.mates, candidate.drops_piece)
         };
-        let first = self.draw(moves, 1.0, rng, |index| Some(loss_of(index)))?;
+        let plain = Self { sharpness: 1.0, finesse: 0.0, ..*self };
+        let first = plain.draw(moves, rng, |index| Some(loss_of(index)))?;
         let wanted = grade(first, loss_of(first));
-        self.draw(moves, self.sharpness, rng, |index| {
+        self.draw(moves, rng, |index| {
             Some(loss_of(index)).filter(|&loss| grade(index, loss) == wanted)
         })
     }
@@ -127,12 +141,12 @@ impl Player {
     fn draw(
         &self,
         moves: &[Impression],
-        sharpness: f32,
         rng: &mut Rng,
         mut loss_of: impl FnMut(usize) -> Option<f32>,
     ) -> Option<usize> {
-        let cost = |loss| sharpness * self.care * regret(loss);
-        let least_cost = cost(WORST_LOSS).min(0.0);
+        let Self { sharpness, rigour, finesse, .. } = *self;
+        let cost = |care: f32, loss| (sharpness * (care + rigour) + finesse) * regret(loss);
+        let least_cost = cost(self.care.min(0.0), WORST_LOSS).min(0.0);
         let mut luck = || -(-rng.f64().max(f64::MIN_POSITIVE).ln()).ln() as f32;
         let mut hopes: Vec<_> =
             moves.iter().map(|it| sharpness * it.appeal + luck()).zip(0..).collect();
@@ -142,7 +156,8 @@ impl Player {
             if hope - least_cost <= to_beat {
                 break;
             }
-            if let Some(score) = loss_of(index).map(|loss| hope - cost(loss))
+            let care = if moves[index].candidate.drops_piece { 0.0 } else { self.care };
+            if let Some(score) = loss_of(index).map(|loss| hope - cost(care, loss))
                 && score > to_beat
             {
                 (drawn, to_beat) = (Some(index), score);
@@ -213,7 +228,15 @@ mod tests {
     const APPEALS: [f32; 5] = [0.0, 1.0, 0.5, -1.0, 1.5];
 
     fn shares(care: f32, sharpness: f32) -> [f32; 5] {
-        let player = Player { elo: 1500, depth: 1, care, sharpness, has_technique: false };
+        let player = Player {
+            elo: 1500,
+            depth: 1,
+            care,
+            rigour: 0.0,
+            finesse: 0.0,
+            sharpness,
+            has_technique: false,
+        };
         let candidates = Scene::of(&Game::default()).candidates.into_iter();
         let moves: Vec<_> = candidates
             .zip(APPEALS)
@@ -254,9 +277,9 @@ mod tests {
     }
 
     #[test]
-    fn depth_and_care_never_fall_as_the_rating_rises() {
-        assert!(SCALE.is_sorted_by(|weak, strong| weak.0 < strong.0
-            && weak.1 <= strong.1
-            && weak.2 <= strong.2));
+    fn nothing_falls_as_the_rating_rises() {
+        assert!(SCALE.is_sorted_by(|weak, strong| {
+            weak.0 < strong.0 && weak.1.iter().zip(strong.1).all(|(&weak, strong)| weak <= strong)
+        }));
     }
 }

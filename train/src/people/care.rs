@@ -64,6 +64,8 @@ impl Trial<'_> {
         let played = impressions.iter().position(|it| it.candidate.mv == choice.played());
         let theirs = played.map_or(0.0, &mut loss_of);
         player.care = Player::calibrated_care(care, choice.elo);
+        // Or the care would make up for it.
+        player.rigour = 0.0;
         // The same luck in every round lets the care settle, and needs few new searches.
         let draw = |draw| {
             let drawn = player.choose(
