@@ -87,6 +87,12 @@ impl Key {
         Self::new(position, !position.key())
     }
 
+    /// For what holds only under the conditions that `salt` stands for.
+    #[inline(always)]
+    pub(crate) fn salted(position: &Position, salt: u64) -> Self {
+        Self::new(position, position.key() ^ salt)
+    }
+
     #[inline(always)]
     fn new(position: &Position, check: u64) -> Self {
         Self { check, place: check ^ position.occupied().0.wrapping_mul(SCATTER) }

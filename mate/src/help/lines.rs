@@ -20,6 +20,9 @@ struct Found {
     /// All solutions of this length or less are among them.
     searched: u8,
     is_cut: bool,
+    /// Of the pictures of the next length.
+    parts_taken: u64,
+    parts_done: u64,
 }
 
 pub(crate) struct Lines<'a> {
@@ -62,9 +65,31 @@ impl<'a> Lines<'a> {
     pub(super) fn finish(&self, length: u8, team: &Team) {
         let mut found = self.found();
         if length > found.searched {
-            found.searched = length;
+            (found.searched, found.parts_taken, found.parts_done) = (length, 0, 0);
             team.news.fetch_add(1, Relaxed);
             (self.on_progress)(&self.answer_of(&found, team));
+        }
+    }
+
+    /// The number of the first part that no thread has; one that never comes if the length is over.
+    pub(super) fn take_part(&self, length: u8) -> u64 {
+        let mut found = self.found();
+        if length <= found.searched {
+            return u64::MAX;
+        }
+        found.parts_taken += 1;
+        found.parts_taken - 1
+    }
+
+    /// Notes that so many of `all` parts are searched to their end.
+    pub(super) fn finish_parts(&self, length: u8, parts: u64, all: u64, team: &Team) {
+        let mut found = self.found();
+        if length > found.searched {
+            found.parts_done += parts;
+            if found.parts_done == all {
+                drop(found);
+                self.finish(length, team);
+            }
         }
     }
 

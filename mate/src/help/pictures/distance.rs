@@ -2,22 +2,28 @@
 
 use std::sync::LazyLock;
 
-use reedswitch_chess::{Bitboard, Color, Kind, Position, Square, attacks};
+use reedswitch_chess::{Bitboard, Color, Kind, Square, attacks};
 
-/// The distance to a square that is out of reach. It is more than any real one, and eight of them
+/// The distance to a square that is out of reach. It is more than any real one, and a few of them
 /// fit a byte.
 pub(super) const FAR: u8 = 31;
 /// A pawn with this many men to take is treated as if it had any number.
 const MANY_VICTIMS: usize = 3;
 
+/// No way on an empty board is longer.
+pub(super) const LONGEST: u8 = 11;
+
 pub(super) type Distances = [u8; 64];
+/// The same as sets of squares, by the moves allowed.
+pub(super) type Ranges = [Bitboard; LONGEST as usize + 1];
 
 pub(super) struct Atlas {
     officers: [[Distances; 64]; 6],
-    /// The same as sets of squares, by the moves allowed.
-    ranges: [[[Bitboard; 8]; 64]; 6],
-    /// By colour and by the captures allowed: as a pawn, and by way of promotion too.
-    pawns: Vec<[[Distances; 2]; 64]>,
+    ranges: [[Ranges; 64]; 6],
+    /// By colour, for a pawn that stays one and finds every victim that it needs.
+    pawns: [[Distances; 64]; 2],
+    /// By colour and by the captures allowed, and by way of promotion too.
+    pawn_ranges: Vec<[Ranges; 64]>,
 }
 
 pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
@@ -70,32 +76,42 @@ fn pawn_distance(color: Color, victims: usize, from: Square, to: Square) -> u8 {
 impl Atlas {
     fn new() -> Self {
         let officers = Kind::ALL.map(|kind| by_square(|from| flood(kind, from)));
-        let routes = |color, victims, from| {
-            let as_pawn = by_square(|to| pawn_distance(color, victims, from, to));
-            let mut any_way = as_pawn;
-            for last in Bitboard::rank(color, 7) {
+        let as_pawn = |color, victims, from| by_square(|to| pawn_distance(color, victims, from, to));
+        let any_way = |color, victims, from| {
+            let steps = as_pawn(color, victims, from);
+            let mut any_way = steps;
+            for last in Bitboard::rank(color, 7).into_iter().filter(|&last| steps[last] < FAR) {
                 let (queen, knight) = (&officers[Kind::Queen][last], &officers[Kind::Knight][last]);
                 for (to, best) in any_way.iter_mut().enumerate() {
-                    *best = (*best).min(as_pawn[last] + queen[to].min(knight[to]));
+                    *best = (*best).min(steps[last] + queen[to].min(knight[to]));
                 }
             }
-            [as_pawn, any_way]
+            any_way
         };
+        let ranges_of = |distances: &_| std::array::from_fn(|moves| within(distances, moves as u8));
+        let ranges = Kind::ALL.map(|kind| by_square(|from| ranges_of(&officers[kind][from])));
+        let pawns = Color::ALL.map(|color| by_square(|from| as_pawn(color, MANY_VICTIMS, from)));
         let sorts = Color::ALL.into_iter().flat_map(|c| (0..=MANY_VICTIMS).map(move |v| (c, v)));
-        let pawns = sorts.map(|(color, victims)| by_square(|from| routes(color, victims, from)));
-        let ranges = Kind::ALL.map(|kind| {
-            by_square(|from| {
-                std::array::from_fn(|moves| within(&officers[kind][from], moves as u8))
-            })
-        });
-        Self { pawns: pawns.collect(), officers, ranges }
+        let pawn_ranges = sorts
+            .map(|(color, victims)| by_square(|from| ranges_of(&any_way(color, victims, from))))
+            .collect();
+        Self { officers, ranges, pawns, pawn_ranges }
     }
 
-    /// The squares that a man who is not a pawn reaches within `moves`. Seven take any man as far
-    /// as it can go.
+    /// Of any man; a pawn may promote on its way.
+    #[inline(always)]
+    pub(super) fn ranges(&self, pawns: Pawns, kind: Kind, from: Square) -> &Ranges {
+        if kind == Kind::Pawn {
+            &self.pawn_ranges[pawns.index()][from]
+        } else {
+            &self.ranges[kind][from]
+        }
+    }
+
+    /// The squares that a man who is not a pawn reaches within `moves`.
     #[inline(always)]
     pub(super) fn range(&self, kind: Kind, from: Square, moves: u8) -> Bitboard {
-        self.ranges[kind][from][usize::from(moves.min(7))]
+        self.ranges[kind][from][usize::from(moves.min(LONGEST))]
     }
 
     /// For a man that is not a pawn.
@@ -106,44 +122,26 @@ impl Atlas {
 
     /// For a pawn that stays one, or has just promoted.
     #[inline(always)]
-    pub(super) fn pawn(&self, pawns: Pawns, from: Square) -> &Distances {
-        &self.pawns[pawns.index()][from][0]
-    }
-
-    /// For any man; a pawn may promote on its way.
-    #[inline(always)]
-    pub(super) fn man(&self, pawns: Pawns, kind: Kind, from: Square) -> &Distances {
-        if kind == Kind::Pawn {
-            &self.pawns[pawns.index()][from][1]
-        } else {
-            self.officer(kind, from)
-        }
+    pub(super) fn pawn(&self, color: Color, from: Square) -> &Distances {
+        &self.pawns[color][from]
     }
 }
 
 /// Which way a side's pawns go, and how often they can change their file.
 #[derive(Clone, Copy)]
 pub(super) struct Pawns {
-    pub(super) color: Color,
+    color: Color,
     victims: usize,
 }
 
 impl Pawns {
-    pub(super) const SORTS: usize = 2 * (MANY_VICTIMS + 1);
-
-    /// The enemy must keep `kept` men, its king included.
     #[inline(always)]
-    pub(super) fn of(position: &Position, color: Color, kept: usize) -> Self {
-        Self { color, victims: position.side(!color).len().saturating_sub(kept).min(MANY_VICTIMS) }
+    pub(super) fn new(color: Color, victims: usize) -> Self {
+        Self { color, victims: victims.min(MANY_VICTIMS) }
     }
 
     #[inline(always)]
-    pub(super) fn can_capture(self) -> bool {
-        self.victims > 0
-    }
-
-    #[inline(always)]
-    pub(super) fn index(self) -> usize {
+    fn index(self) -> usize {
         self.color as usize * (MANY_VICTIMS + 1) + self.victims
     }
 }
