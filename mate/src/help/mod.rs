@@ -69,7 +69,8 @@ impl<'a, I: Isa> Helper<'a, I> {
     /// caller once the length is over.
     fn search_plainly(&mut self, nodes: u64) -> Searched<()> {
         let (team, news) = (self.searcher.team, self.news);
-        let go_on = || if team.news.load(Relaxed) == news { Ok(()) } else { Err(Interrupt::Paused) };
+        let go_on =
+            || if team.news.load(Relaxed) == news { Ok(()) } else { Err(Interrupt::Paused) };
         go_on()?;
         self.searcher.start_turn(self.searcher.nodes.saturating_add(nodes), news);
         let searched = self.try_everything(self.lines.position, self.moves());

@@ -35,7 +35,7 @@ fn both_searches_find_the_same_lines() {
         "1r2k3/8/8/8/8/2b5/6P1/1RK4R w BHb -",
         "8/2pp4/8/1kP1P2R/2p5/8/1P1P4/3K1B2 b - -",
         "8/1p3p2/8/R1P1P2k/6pp/8/5P2/3B2K1 b - -",
-        "1n1k4/2P1P3/8/8/8/8/1p1p4/2B1K3 b - -",
+        "1n3rk1/2P1P3/8/8/8/8/1p1p4/2B3K1 b - -",
         "k7/pb6/1n6/3N4/8/8/6B1/R3K3 b Q -",
         "8/8/8/8/7p/4Q2K/6pp/6bk b - -",
         "k7/2K5/8/8/1p6/8/P1p5/1R6 b - -",

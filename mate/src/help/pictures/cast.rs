@@ -3,8 +3,8 @@
 
 use reedswitch_chess::{Color, Kind, Move, Position, Square};
 
-use super::routes::{Man, Route};
 use super::distance::{ATLAS, castled};
+use super::routes::{Man, Route};
 
 /// The number of each side's king.
 pub(super) const KING: usize = 0;

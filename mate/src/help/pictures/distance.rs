@@ -76,7 +76,8 @@ fn pawn_distance(color: Color, victims: usize, from: Square, to: Square) -> u8 {
 impl Atlas {
     fn new() -> Self {
         let officers = Kind::ALL.map(|kind| by_square(|from| flood(kind, from)));
-        let as_pawn = |color, victims, from| by_square(|to| pawn_distance(color, victims, from, to));
+        let as_pawn =
+            |color, victims, from| by_square(|to| pawn_distance(color, victims, from, to));
         let any_way = |color, victims, from| {
             let steps = as_pawn(color, victims, from);
             let mut any_way = steps;

@@ -66,7 +66,11 @@ impl<I: Isa> Patron for Studio<'_, '_, I> {
         let helper = &mut *self.gallery.helper;
         let spent = helper.searcher.nodes - self.last_turn;
         if spent >= self.interval {
-            helper.search_plainly(if self.has_filled_a_batch { spent } else { spent / ADVANTAGE })?;
+            helper.search_plainly(if self.has_filled_a_batch {
+                spent
+            } else {
+                spent / ADVANTAGE
+            })?;
             (self.last_turn, self.interval) = (helper.searcher.nodes, 2 * self.interval);
         }
         helper.searcher.enter_node()

@@ -4,11 +4,11 @@
 use reedswitch_chess::{Bitboard, Kind, Square, attacks};
 
 use super::cast::{KING, MOST_MEN, Men, Troop};
-use crate::help::{BLACK, Moves, WHITE};
+use super::distance::LONGEST;
 use super::picture::Picture;
 use super::routes::{Goal, PROMOTIONS, Trips};
 use super::sketch::{Remedy, Sketch};
-use super::distance::LONGEST;
+use crate::help::{BLACK, Moves, WHITE};
 use crate::searcher::Searched;
 use crate::stipulation::Aim;
 
@@ -53,12 +53,15 @@ impl<'a, P: Patron> Painter<'a, P> {
         for king in self.places(BLACK, KING, self.left)[Kind::King] {
             let sketch = Sketch::new(self.cast[BLACK].color, king);
             self.tried[WHITE][KING][Kind::King] = attacks::king(king);
-            self.place(&sketch, self.left, (BLACK, KING, Kind::King, king), |it, sketch, spare| {
-                match it.aim {
+            self.place(
+                &sketch,
+                self.left,
+                (BLACK, KING, Kind::King, king),
+                |it, sketch, spare| match it.aim {
                     Aim::Mate => it.give_check(sketch, spare),
                     Aim::Stalemate => it.mend(sketch, spare),
-                }
-            })?;
+                },
+            )?;
         }
         Ok(())
     }

@@ -3,9 +3,9 @@
 use reedswitch_chess::Bitboard;
 
 use super::cast::{KING, MOST_MEN, Men, Troop};
-use crate::help::{BLACK, Moves, WHITE};
-use super::routes::{Goal, Trips};
 use super::distance::{ATLAS, FAR, LONGEST, Pawns};
+use super::routes::{Goal, Trips};
+use crate::help::{BLACK, Moves, WHITE};
 
 /// One side's part. A man of which it says nothing may do anything.
 #[derive(Clone, Copy)]
@@ -82,7 +82,8 @@ impl Picture {
         let (troop, roles, enemy) = (cast[side], &self.sides[side], 1 - side);
         let (takers, their_roles) = (cast[enemy], &self.sides[enemy]);
         let free = troop.alive.except(roles.placed);
-        let (doomed, leaving) = (roles.doomed.and(free), roles.leaving.and(free).and(troop.unmoved));
+        let (doomed, leaving) =
+            (roles.doomed.and(free), roles.leaving.and(free).and(troop.unmoved));
         if doomed.len() > left[enemy] {
             return None;
         }
@@ -94,7 +95,8 @@ impl Picture {
         let way = |number: usize, squares: Bitboard| {
             let man = troop.men[number];
             let ranges = ATLAS.ranges(pawns, man.kind, man.square);
-            (0..=spare[side].min(LONGEST)).find(|&moves| (ranges[usize::from(moves)] & squares).any())
+            (0..=spare[side].min(LONGEST))
+                .find(|&moves| (ranges[usize::from(moves)] & squares).any())
         };
 
         let mut trip = |number: usize| {

@@ -166,7 +166,8 @@ impl Trips {
     #[inline(always)]
     pub(super) fn get(&mut self, color: Color, man: Man, goal: Goal, spare: u8) -> &Trip {
         let spare = spare.min(2 * LONGEST);
-        let key = 1 << 31 | u32::from(spare) << 18 | u32::from(goal.0) << 9 | man.index(color) as u32;
+        let key =
+            1 << 31 | u32::from(spare) << 18 | u32::from(goal.0) << 9 | man.index(color) as u32;
         let slot = &mut self.0[(key.wrapping_mul(0x9E37_79B1) >> 16) as usize % CACHE_ENTRIES];
         if slot.key != key {
             *slot = Trip { key, ..Trip::new(color, man, goal, spare) };

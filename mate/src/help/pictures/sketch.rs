@@ -197,7 +197,8 @@ impl Sketch {
         }
         let line = self.line_through(man);
         let along = steps & line.squares;
-        let steps = if line.is_pinned || (kind == Kind::Pawn && along.any()) { along } else { steps };
+        let steps =
+            if line.is_pinned || (kind == Kind::Pawn && along.any()) { along } else { steps };
         let first = steps.into_iter().next()?.bit();
         let can_be_walled = (steps & self.sides[WHITE]).is_empty();
         let remedy = match kind {
