@@ -33,7 +33,7 @@ fn after(fen: &str, moves: &[&str]) -> Game {
 fn no_option_of_the_player_touches_an_analysis() {
     let character = ["OwnBook=true", "UCI_LimitStrength=true", "Variety=100", "DrawDesirability=9"];
     for position in ["startpos", "6k1/6p1/8/7Q/8/7K/rr6/q7 w"] {
-        let plain = Uci::with(&[]).search(position, "depth 7");
+        let plain = Uci::with(&["UCI_AnalyseMode=true"]).search(position, "depth 7");
         let mut engine = Uci::with(&character);
         let kind = if position == "startpos" { "" } else { "fen " };
         let asked = format!("position {kind}{position}\ngo infinite depth 7");

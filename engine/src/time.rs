@@ -10,8 +10,8 @@ const HORIZON: u32 = 22;
 const LONGEST_HORIZON: u32 = 50;
 /// An iteration begun just before the target runs well past it, so the target is set short.
 const TARGET_SHARE: f64 = 0.8;
-/// A difficult move may take this many even shares.
-const LONGEST_IN_SHARES: f64 = 4.0;
+/// A difficult move may take this many even shares, or the second if no time will ever be added.
+const LONGEST_IN_SHARES: [f64; 2] = [7.0, 4.0];
 /// No move takes more than this much of the clock; the last before a control may take the second.
 const LARGEST_PART: [f64; 2] = [0.6, 0.85];
 /// Ponder hits win time back.
@@ -35,9 +35,10 @@ impl Allowance {
         // The floor keeps a huge overhead from eating a clock that is in no danger.
         let pool = (usable + gain_per_move * f64::from(moves - 1)).max(usable / 4.0);
         let share = pool / f64::from(moves) * if may_ponder { PONDER_BONUS } else { 1.0 };
+        let is_sudden_death = clock.moves_to_go.is_none() && gain_per_move <= 0.0;
         // An increment arrives after the move, so only what is on the clock bounds the deadline.
-        let deadline =
-            (share * LONGEST_IN_SHARES).min(usable * LARGEST_PART[usize::from(moves == 1)]);
+        let deadline = (share * LONGEST_IN_SHARES[usize::from(is_sudden_death)])
+            .min(usable * LARGEST_PART[usize::from(moves == 1)]);
         Self {
             target: Duration::from_secs_f64((share * TARGET_SHARE).min(deadline)),
             deadline: Duration::from_secs_f64(deadline),

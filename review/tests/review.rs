@@ -254,3 +254,10 @@ fn a_season_knows_its_player_however_the_name_is_written() {
     assert_eq!(season.weakest_stage(), Some(Stage::Opening));
     assert_eq!(season.openings(Color::Black)[0].0, "Bishop's Opening");
 }
+
+#[test]
+fn a_missed_mate_by_a_queen_sacrifice_and_a_quiet_move_is_seen() {
+    let game = from("3r2k1/1p1q1pp1/p3b1p1/3p2B1/3Q1R2/P7/1PP3PP/6K1 w - - 0 1", "1. Bxd8").game();
+    let review = reviewer().review(&game, Effort::default(), &NEVER, &mut |_| {}).unwrap();
+    assert_eq!(review.moves[0].best.score, Mate(4));
+}

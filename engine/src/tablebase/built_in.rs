@@ -32,9 +32,11 @@ impl OwnEndings {
     pub(crate) fn new(plan: &Plan, root: &Position) -> Self {
         let must_repeat = plan.depth < MAX_DEPTH || plan.nodes.min(plan.soft_nodes) < u64::MAX;
         let is_in_view = root.occupied().len() <= IN_VIEW;
+        // A soft limit marks one search of many, as in a review.
+        let is_hurried = plan.deadline.is_some() || plan.soft_nodes < u64::MAX;
         if !must_repeat && (is_in_view || plan.is_analysis) {
             Self::WhenReady
-        } else if is_in_view && plan.is_analysis && plan.deadline.is_none() {
+        } else if is_in_view && plan.is_analysis && !is_hurried {
             Self::Awaited
         } else {
             Self::Unused

@@ -91,7 +91,8 @@ impl Reviewer {
         let is_wanted = |setting: &&Setting| {
             matches!(setting.name(), "Hash" | "EvalFile") || setting.name().starts_with("Syzygy")
         };
-        let settings: Vec<Setting> = settings.iter().filter(is_wanted).cloned().collect();
+        let mut settings: Vec<Setting> = settings.iter().filter(is_wanted).cloned().collect();
+        settings.extend(Setting::new("UCI_AnalyseMode", "true"));
         Crew::new(&settings, threads).map(Self)
     }
 
@@ -161,7 +162,7 @@ impl Reviewer {
     fn glance<'a>(&self, game: &'a Game, stop: &AtomicBool) -> Option<Progress<'a>> {
         let plies: Vec<usize> = (0..game.positions().len()).collect();
         let mut limits = Limits::depth(GLANCE_DEPTH);
-        limits.nodes = Some(GLANCE_NODES);
+        (limits.soft_nodes, limits.nodes) = (Some(GLANCE_NODES), Some(GLANCE_NODES));
         let look = |&ply: &usize| Look { ply, limits: limits.clone() };
         let has_moves = |ply: &&usize| game.positions()[**ply].count_moves() > 0;
         let errand = |plies: &[usize]| Errand {

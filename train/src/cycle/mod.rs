@@ -67,7 +67,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=1000))]
     window: u32,
     /// The trunk's learning rate
-    #[arg(long, default_value_t = 0.0005, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.0001, value_parser = fraction)]
     rate: f32,
     /// The share of examples that the best network labels at a glance, against forgetting
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = fraction)]

@@ -28,7 +28,9 @@ impl CorrectionKeys {
         let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let with_kings = |one: Kind, other: Kind| {
             let squares = position.kind(one) | position.kind(other) | position.kind(Kind::King);
-            mix(squares.0 ^ squares.0 >> 29)
+            let white = squares & position.side(Color::White);
+            let parts = [squares, white, position.kind(one) | position.kind(Kind::King)];
+            parts.iter().fold(0, |key: u64, part| mix(key.rotate_left(29) ^ part.0))
         };
         let index =
             |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as usize + position.turn() as usize;

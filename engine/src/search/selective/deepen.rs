@@ -27,6 +27,7 @@ pub(super) fn deepen<'a, I: Isa>(
     reporter: Option<&'a mut Reporter<'_>>,
 ) {
     p::begin_search();
+    memory.history.age();
     memory.evaluators.modern.start(isa, job.network, job.game.position());
     let mut searcher = Searcher {
         isa,
@@ -36,6 +37,7 @@ pub(super) fn deepen<'a, I: Isa>(
         meter: Meter::new(job.control),
         reporter,
         root_moves,
+        is_analysis: job.control.plan.is_analysis,
         settled: 0,
         root_depth: 0,
         deepest_ply: 0,

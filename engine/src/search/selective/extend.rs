@@ -34,7 +34,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             && !entry.value.is_decisive()
             && self.may_extend(node);
         if !is_worth_testing {
-            return Ok(Continue(0));
+            return Ok(Continue(i32::from(self.seems_singular(node))));
         }
         let doubt = 1 + i32::from(node.was_pv && !node.is_pv);
         let bar = entry.value - node.depth * doubt * p::singular_margin() / 16;
@@ -55,10 +55,23 @@ impl<I: Isa> Searcher<'_, '_, I> {
             Break(others)
         } else if entry.value >= node.beta || node.expects_cut {
             // Negative extension: it has rivals, so it deserves less than its usual depth.
-            Continue(-2)
+            Continue(-2 - i32::from(entry.value >= node.beta))
         } else {
             Continue(0)
         })
+    }
+
+    /// Too shallow for the test: a hash move that has failed high from well below alpha is probably
+    /// the only one that does.
+    #[inline(always)]
+    fn seems_singular(&self, node: &Node) -> bool {
+        node.depth < p::singular_depth()
+            && node.expects_cut
+            && !node.position.in_check()
+            && !node.excluded.is_some()
+            && node.entry.bound == Some(Bound::Lower)
+            && node.eval + p::shallow_singular_margin() <= node.alpha
+            && self.may_extend(node)
     }
 
     /// Check extension, if the check loses nothing, and on the principal variation a recapture

@@ -76,6 +76,13 @@ fn quiet_index(threats: Bitboard, mv: Move) -> (usize, usize) {
 }
 
 impl History {
+    /// Between searches: the butterfly history knows least of its positions, so it dates soonest.
+    pub(super) fn age(&mut self) {
+        for entry in self.butterfly.as_flattened_mut().as_flattened_mut() {
+            *entry -= *entry / 4;
+        }
+    }
+
     #[inline(always)]
     pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let ((danger, squares), arrival) =

@@ -27,7 +27,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if bound == Bound::Upper {
             self.credit_opponents_move(node);
         } else {
-            self.credit_best_move(node, best.mv, tried);
+            self.credit_best_move(node, best, tried);
         }
         if bound == Bound::Lower {
             let frame = self.frames.at(node.ply);
@@ -44,42 +44,44 @@ impl<I: Isa> Searcher<'_, '_, I> {
         }
     }
 
-    /// Rewards the best move at the cost of those tried before it. A quiet move is not blamed for
-    /// losing to a capture.
+    /// Rewards the best move, the more if it surprised, at the cost of those tried before it. A
+    /// late quiet move had little expected of it, so it is blamed less.
     #[inline(always)]
-    fn credit_best_move(&mut self, node: &Node, best: Move, tried: &Tried) {
+    fn credit_best_move(&mut self, node: &Node, best: &Best, tried: &Tried) {
         let (history, position) = (&mut self.memory.history, node.position);
-        if best.is_noisy() {
-            history.teach_noisy(position, best, bonus(node.depth));
+        let is_surprise = best.value > node.beta + p::surprise_margin()
+            || (!position.in_check() && node.eval <= node.alpha);
+        let (reward, blame) = (bonus(node.depth + i32::from(is_surprise)), malus(node.depth));
+        if best.mv.is_noisy() {
+            history.teach_noisy(position, best.mv, reward);
         } else {
-            history.teach_quiet(position, &node.context, best, bonus(node.depth));
+            history.teach_quiet(position, &node.context, best.mv, reward);
         }
-        for &mv in tried.0.iter().filter(|&&mv| mv != best) {
+        let fading = p::malus_fading();
+        for (place, &mv) in (0..).zip(tried.0.iter().filter(|&&mv| mv != best.mv)) {
             if mv.is_noisy() {
-                history.teach_noisy(position, mv, malus(node.depth));
-            } else if !best.is_noisy() {
-                history.teach_quiet(position, &node.context, mv, malus(node.depth));
+                history.teach_noisy(position, mv, blame);
+            } else {
+                let faded = blame * (fading + 1) / (fading + place);
+                history.teach_quiet(position, &node.context, mv, faded);
             }
         }
     }
 
-    /// Prior countermove bonus: a node that was expected to refute a quiet move has failed to.
+    /// Prior countermove bonus: a node has failed to refute a quiet move. That says less if it was
+    /// not expected to.
     #[inline(always)]
     fn credit_opponents_move(&mut self, node: &Node) {
-        let parent = self.frames.above(node.ply, 1);
-        if (node.expects_cut || node.is_pv)
-            && parent.mv.is_some()
-            && !parent.mv.is_noisy()
-            && !node.excluded.is_some()
-        {
-            let (history, lesson) = (&mut self.memory.history, bonus(node.depth) / 2);
-            history.teach_butterfly(
-                !node.position.turn(),
-                parent.context.threats,
-                parent.mv,
-                lesson,
-            );
+        let (history, parent) = (&mut self.memory.history, self.frames.above(node.ply, 1));
+        if !parent.mv.is_some() || parent.mv.is_noisy() || node.excluded.is_some() {
+            return;
+        }
+        if node.expects_cut || node.is_pv {
+            let (mover, lesson) = (!node.position.turn(), bonus(node.depth) / 2);
+            history.teach_butterfly(mover, parent.context.threats, parent.mv, lesson);
             history.teach_continuation(&parent.context, parent.arrival, lesson);
+        } else if node.depth >= p::expected_failure_depth() {
+            history.teach_continuation(&parent.context, parent.arrival, bonus(node.depth) / 3);
         }
     }
 

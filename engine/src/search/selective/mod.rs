@@ -108,6 +108,8 @@ struct Searcher<'a, 'r, I> {
     /// Only the main thread has one.
     reporter: Option<&'a mut Reporter<'r>>,
     root_moves: &'a mut RootMoves,
+    /// Finding a combination early then counts for more than the depth that it costs.
+    is_analysis: bool,
     /// How many of the best root moves this iteration has settled; they are left out.
     settled: usize,
     root_depth: i32,

@@ -76,7 +76,7 @@ macro_rules! params {
 
 params! {
     aspiration_depth = 4;
-    aspiration_window = 14;
+    aspiration_window = 16;
     /// In percent, after each miss.
     aspiration_growth = 145;
     /// A large value moves more between iterations: its square over this widens the window.
@@ -88,10 +88,10 @@ params! {
     fading_halfmoves = 220;
 
     hindsight_extension_reduction = 3;
-    hindsight_reduction_margin = 90;
+    hindsight_reduction_margin = 100;
 
     reverse_futility_depth = 9;
-    reverse_futility_margin = 56;
+    reverse_futility_margin = 54;
     /// Added to the margin for each ply.
     reverse_futility_growth = 6;
     reverse_futility_improving = 58;
@@ -108,12 +108,16 @@ params! {
     quicker_mate_depth = 6;
 
     razoring_depth = 1;
-    razoring_margin = 400;
+    razoring_margin = 360;
 
     null_move_depth = 3;
-    null_move_reduction = 4;
+    /// The lead over beta that the evaluation needs, less the next two.
+    null_move_margin = 130;
+    null_move_margin_per_ply = 14;
+    null_move_improving = 30;
+    null_move_reduction = 5;
     null_move_depth_divisor = 3;
-    null_move_lead_divisor = 190;
+    null_move_lead_divisor = 175;
     null_move_lead_limit = 3;
     /// From this depth a cut-off is confirmed by a search without passes, against zugzwang.
     null_move_verify_depth = 14;
@@ -122,79 +126,101 @@ params! {
     probcut_reduction = 4;
     probcut_margin = 190;
     probcut_improving = 45;
+    hash_probcut_margin = 280;
+    hash_probcut_depth_margin = 3;
 
     internal_reduction_depth = 4;
 
     unpruned_pv_plies = 2;
-    late_move_base = 3;
+    /// A node this far above beta counts as improving when its moves are pruned and reduced.
+    improving_lead = 30;
+    late_move_base = 4;
+    /// In sixteenths, times the square of the depth.
+    late_move_growth = 17;
+    likely_depth_for_cut_node = 500;
+    likely_depth_for_improving = 400;
     futility_depth = 8;
-    futility_base = 90;
-    futility_margin = 85;
-    futility_history_divisor = 220;
+    futility_base = 80;
+    futility_margin = 76;
+    futility_history_divisor = 200;
     noisy_futility_depth = 5;
     noisy_futility_base = 120;
     noisy_futility_margin = 110;
     history_pruning_depth = 5;
-    history_pruning_margin = 3600;
+    history_pruning_margin = 4500;
     quiet_exchange_margin = 22;
-    noisy_exchange_margin = 95;
+    noisy_exchange_margin = 103;
     noisy_exchange_history_divisor = 64;
     /// A capture is tried early if its exchange loses no more than its history over this.
     good_capture_history_divisor = 80;
 
-    singular_depth = 6;
+    singular_depth = 5;
     singular_hash_depth_margin = 3;
     /// In sixteenths for each ply of depth.
-    singular_margin = 18;
-    double_extension_margin = 16;
-    triple_extension_margin = 90;
+    singular_margin = 15;
+    double_extension_margin = 17;
+    triple_extension_margin = 85;
+    shallow_singular_margin = 25;
 
-    reduction_base = 820;
+    reduction_base = 860;
     /// Times the logarithms of the depth and of the move's number.
-    reduction_slope = 420;
+    reduction_slope = 440;
     reduction_for_noisy = 1150;
-    reduction_for_check = 1500;
+    reduction_for_check = 1600;
     reduction_for_pv = 850;
     reduction_for_root = 1000;
     reduction_for_former_pv = 700;
-    reduction_for_cut_node = 1500;
+    reduction_for_cut_node = 1600;
     reduction_for_worsening = 650;
     reduction_for_noisy_hash_move = 750;
     reduction_for_easy_cutoffs = 750;
     /// A child that has failed high more often than this is easy to refute.
     easy_cutoff_count = 2;
-    reduction_for_killer = 700;
-    reduction_history_divisor = 11;
+    reduction_for_killer = 760;
+    reduction_for_low_hash_value = 600;
+    reduction_for_deep_hash_entry = 600;
+    /// For each unit that the node is below alpha, up to the next.
+    reduction_per_shortfall = 4;
+    reduction_for_shortfall = 600;
+    reduction_history_divisor = 12;
     reduction_per_correction = 7;
-    deeper_margin = 42;
-    shallower_margin = 8;
+    /// Without a hash move, a first move loses a ply if a later one would lose more than this.
+    first_move_reduction = 2600;
+    deeper_margin = 36;
+    shallower_margin = 9;
 
-    quiescence_futility_margin = 150;
-    quiescence_exchange_margin = 30;
+    quiescence_futility_margin = 160;
+    quiescence_exchange_margin = 33;
     quiescence_move_limit = 2;
     /// After this many plies only one recapture is tried.
     quiescence_plies = 4;
 
-    bonus_per_ply = 250;
+    bonus_per_ply = 300;
     bonus_offset = 110;
     bonus_limit = 2300;
     malus_per_ply = 290;
-    malus_offset = 90;
-    malus_limit = 1900;
+    malus_offset = 99;
+    malus_limit = 2050;
+    /// A quiet move's malus has fallen to about half after this many others.
+    malus_fading = 5;
+    /// A move that beats beta by this much gets the bonus of one more ply.
+    surprise_margin = 70;
+    /// From this depth even an expected failure to refute a move earns that move a bonus.
+    expected_failure_depth = 4;
     /// How strongly a change in the evaluation teaches the history of the move that made it.
     eval_swing_factor = 6;
-    eval_swing_limit = 700;
+    eval_swing_limit = 650;
     /// What a move loses merely by handing over the turn.
-    eval_swing_tempo = 30;
+    eval_swing_tempo = 25;
     /// Added to the order of a quiet check that loses nothing.
     check_order_bonus = 16_000;
     /// Added for each pawn's worth that a quiet move takes out of the reach of a lesser man.
     escape_order_bonus = 2200;
 
     /// Out of 128, as are the next four.
-    pawn_correction_weight = 64;
+    pawn_correction_weight = 57;
     piece_correction_weight = 44;
-    minor_correction_weight = 36;
-    major_correction_weight = 30;
+    minor_correction_weight = 34;
+    major_correction_weight = 28;
     sequence_correction_weight = 56;
 }

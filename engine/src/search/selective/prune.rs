@@ -38,6 +38,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 return Ok(Some(value));
             }
         }
+        if let Some(value) = Self::hash_probcut(node) {
+            return Ok(Some(value));
+        }
+        node.is_improving |=
+            !node.position.in_check() && node.eval >= node.beta + p::improving_lead();
         self.prepare_moves(node);
         if Self::internal_iterative_reduction(node) {
             node.depth -= 1;
@@ -70,13 +75,15 @@ impl<I: Isa> Searcher<'_, '_, I> {
         node.depth >= p::hunting_depth() && self.is_king_hunt(node, node.position.turn())
     }
 
-    /// A side hunts if it is winning anyway, or if its last move was a check. A lone officer's
-    /// checks do not count: they can go on for ever, and rarely mate.
+    /// A side hunts if it is winning anyway. In analysis it also does if its last move was a check,
+    /// which finds combinations sooner but loses games. A lone officer's checks do not count: they
+    /// can go on for ever, and rarely mate.
     #[inline(always)]
     fn is_king_hunt(&self, node: &Node, hunter: Color) -> bool {
         let (lead, plies_since_check) =
             if hunter == node.position.turn() { (node.alpha, 1) } else { (-node.beta, 2) };
-        let has_checked = node.ply >= plies_since_check
+        let has_checked = self.is_analysis
+            && node.ply >= plies_since_check
             && self.frames.above(node.ply, plies_since_check).eval == Value::NONE;
         lead.0 > p::hunting_lead() || (has_checked && node.position.officers(hunter).len() > 1)
     }
@@ -99,8 +106,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
         let (position, ply) = (node.position, node.ply);
+        let margin = p::null_move_margin()
+            - p::null_move_margin_per_ply() * node.depth
+            - p::null_move_improving() * i32::from(node.is_improving);
         let is_promising = node.depth >= p::null_move_depth()
+            && !node.was_pv
             && node.estimate >= node.beta
+            && node.eval >= node.beta + margin
             && ply >= self.first_null_move_ply
             && self.frames.above(ply, 1).mv.is_some()
             && position.officers(position.turn()).any();
@@ -146,6 +158,20 @@ impl<I: Isa> Searcher<'_, '_, I> {
             && !node.entry.best.is_some()
     }
 
+    /// A somewhat shallower search has beaten beta by far. This works in check too.
+    #[inline(always)]
+    fn hash_probcut(node: &Node) -> Option<Value> {
+        let (entry, goal) = (&node.entry, node.beta + p::hash_probcut_margin());
+        let holds = !node.is_pv
+            && !node.excluded.is_some()
+            && entry.bound.is_some_and(|bound| bound != Bound::Upper)
+            && entry.depth >= node.depth - p::hash_probcut_depth_margin()
+            && entry.value >= goal
+            && !entry.value.is_decisive()
+            && !node.beta.is_decisive();
+        holds.then_some(goal)
+    }
+
     /// `ProbCut`: a capture that beats beta by a wide margin at a small depth will beat it at full.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Result<Option<Value>, Stopped> {
@@ -189,9 +215,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if is_top_of_line || position.officers(position.turn()).is_empty() {
             return false;
         }
-        // A check may mate whatever the evaluation says and whatever it gives away.
+        // A check may mate whatever the evaluation says. One that gives much away is worth its
+        // time only in analysis, or for a side that is winning anyway.
         if gives_direct_check(position, mv) {
-            return false;
+            return !self.is_analysis
+                && node.alpha.0 <= p::hunting_lead()
+                && !picker.is_at_good_noisy()
+                && !position.exchange_wins(mv, -p::noisy_exchange_margin() * node.depth);
         }
         if Self::late_move_pruning(node, candidate) && !mv.is_noisy() {
             picker.skip_quiets();
@@ -206,7 +236,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             -p::noisy_exchange_margin() * node.depth
                 - candidate.history / p::noisy_exchange_history_divisor()
         } else {
-            let depth = (node.depth - candidate.lateness / PLY).max(0);
+            let depth = Self::likely_depth(node, candidate);
             if Self::futility(node, candidate, depth) && !self.is_hunting(node) {
                 picker.skip_quiets();
                 return true;
@@ -224,10 +254,19 @@ impl<I: Isa> Searcher<'_, '_, I> {
         !position.exchange_wins(mv, threshold)
     }
 
+    /// About the depth that a quiet move would get, from the weightiest terms of its reduction.
+    #[inline(always)]
+    fn likely_depth(node: &Node, candidate: Candidate) -> i32 {
+        let reduction = candidate.lateness - candidate.history / p::reduction_history_divisor()
+            + p::likely_depth_for_cut_node() * i32::from(node.expects_cut)
+            - p::likely_depth_for_improving() * i32::from(node.is_improving);
+        ((node.depth * PLY - reduction + PLY / 2) / PLY).max(0)
+    }
+
     /// Late move pruning (LMP): the ordering is good enough that a late quiet move rarely is best.
     #[inline(always)]
     fn late_move_pruning(node: &Node, candidate: Candidate) -> bool {
-        let patience = p::late_move_base() + node.depth * node.depth;
+        let patience = p::late_move_base() + node.depth * node.depth * p::late_move_growth() / 16;
         candidate.number >= if node.is_improving { patience } else { patience / 2 }
     }
 

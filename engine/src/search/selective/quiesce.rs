@@ -115,9 +115,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 if searched >= p::quiescence_move_limit() {
                     continue;
                 }
-                // Delta pruning: only a capture that wins something could make up the gap.
-                if hope <= alpha && !position.exchange_wins(mv, 1) {
-                    found.value = found.value.max(hope);
+                // Delta pruning: the exchange must make up most of the gap to alpha.
+                let gap = (alpha - hope) * 2 / 3;
+                let needed = if hope <= alpha { gap.max(1) } else { gap };
+                if (mv.is_capture() || hope <= alpha) && !position.exchange_wins(mv, needed) {
+                    found.value = found.value.max(hope.min(alpha));
                     continue;
                 }
             }

@@ -73,6 +73,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 }
             }
         } else if !PV || candidate.number > 1 {
+            let is_unpromising = depth >= 2
+                && !node.entry.best.is_some()
+                && self.late_move_reduction(node, candidate, next) > p::first_move_reduction();
+            let depth = depth - i32::from(is_unpromising);
             value = -self.search::<false>(next, test(depth, !node.expects_cut))?;
         }
 
@@ -97,7 +101,17 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let (mv, frame, child) =
             (candidate.mv, self.frames.above(node.ply, 0), self.frames.above(node.ply + 1, 0));
+        let is_known = node.entry.bound.is_some();
+        let shortfall = p::reduction_per_shortfall() * (node.alpha - node.estimate);
+        let shortfall =
+            shortfall.clamp(-p::reduction_for_shortfall() / 2, p::reduction_for_shortfall());
         candidate.lateness
+            + when(
+                !node.position.in_check() && !mv.is_noisy(),
+                shortfall - p::reduction_for_shortfall() / 6,
+            )
+            + when(is_known && node.entry.value <= node.alpha, p::reduction_for_low_hash_value())
+            - when(is_known && node.entry.depth >= node.depth, p::reduction_for_deep_hash_entry())
             + when(node.expects_cut, p::reduction_for_cut_node())
             + when(!node.is_improving, p::reduction_for_worsening())
             + when(node.entry.best.is_noisy() && !mv.is_noisy(), p::reduction_for_noisy_hash_move())
