@@ -1,7 +1,7 @@
 //! `reedswitch-train loop`: play, train, test, report, and again.
 //!
 //! Two lines of networks run through the generations. The trunk learns from every batch of games at
-//! a constant, high rate, and so carries all that was ever played, even once the games are gone. A
+//! a constant rate, and so carries all that was ever played, even once the games are gone. A
 //! copy of it is cooled to a rate of zero, and plays the next games if it beats the best so far.
 //!
 //! Every step can be repeated, and none destroys what an earlier one needs, so a run that was killed
@@ -37,9 +37,7 @@ const POSITIONS_PER_BATCH: u64 = 8000;
 /// killing it: the same command goes on. To go on elsewhere without the games, give those two
 /// networks as --best and --trunk.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  nice reedswitch-train loop run --trunk engine/networks/trunk.rsnn"
-)]
+#[command(after_help = "Example:\n  nice reedswitch-train loop run --positions 12000000")]
 pub(crate) struct Args {
     /// The folder to create or to go on in
     folder: PathBuf,
