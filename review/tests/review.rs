@@ -261,3 +261,14 @@ fn a_missed_mate_by_a_queen_sacrifice_and_a_quiet_move_is_seen() {
     let review = reviewer().review(&game, Effort::default(), &NEVER, &mut |_| {}).unwrap();
     assert_eq!(review.moves[0].best.score, Mate(4));
 }
+
+#[test]
+fn a_mate_that_the_fifty_move_rule_forestalls_is_not_claimed() {
+    let best = |halfmoves: u8| {
+        let game = from(&format!("kbK5/pp6/1P6/8/8/8/8/R7 w - - {halfmoves} 80"), "80. Rb1").game();
+        let review = reviewer().review(&game, Effort::default(), &NEVER, &mut |_| {}).unwrap();
+        review.moves[0].best.score
+    };
+    assert_eq!(best(0), Mate(2));
+    assert_ne!(best(99), Mate(2));
+}

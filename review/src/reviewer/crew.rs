@@ -1,4 +1,4 @@
-//! An engine on each thread, and errands for them.
+//! An engine and a solver on each thread, and errands for them.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -9,6 +9,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use reedswitch_base::processors;
 use reedswitch_chess::{Game, Move};
 use reedswitch_engine::{Bound, Engine, EngineError, Limits, Line, Setting, Signals};
+use reedswitch_mate::Solver;
+
+use super::proof;
 
 /// Room for the deepest search, with the large frames of an unoptimised build.
 const STACK_BYTES: usize = 8 << 20;
@@ -31,7 +34,7 @@ pub(super) struct Errand<'a> {
 pub(super) struct Crew {
     pool: ThreadPool,
     /// Each thread locks only its own.
-    engines: Vec<Mutex<Engine>>,
+    members: Vec<Mutex<(Engine, Solver)>>,
 }
 
 impl Crew {
@@ -39,15 +42,16 @@ impl Crew {
         // The others get what the first has accepted, so that a refusal is reported once.
         let first = Engine::new(settings)?;
         let accepted = first.options().chosen().to_vec();
-        let mut engines = vec![Mutex::new(first)];
+        let solver = || Solver::new(proof::TABLE_MEGABYTES, 1);
+        let mut members = vec![Mutex::new((first, solver()?))];
         for _ in 1..threads {
-            engines.push(Mutex::new(Engine::new(&accepted)?));
+            members.push(Mutex::new((Engine::new(&accepted)?, solver()?)));
         }
-        let count = engines.len();
+        let count = members.len();
         let builder = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES);
         let pool = builder.start_handler(move |index| processors::spread(index, count)).build();
         let refusal = |cause| EngineError::Threads { count, cause };
-        Ok(Self { pool: pool.map_err(|error| refusal(error.to_string()))?, engines })
+        Ok(Self { pool: pool.map_err(|error| refusal(error.to_string()))?, members })
     }
 
     /// Tells `found`, on the calling thread, each look's errand, ply and best line. None if stopped.
@@ -94,8 +98,10 @@ impl Crew {
         if stop.load(Relaxed) {
             return;
         }
-        let mut engine = lock(&self.engines[self.pool.current_thread_index().unwrap_or_default()]);
+        let mut member = lock(&self.members[self.pool.current_thread_index().unwrap_or_default()]);
+        let (engine, solver) = &mut *member;
         engine.new_game();
+        solver.clear();
         let mut game = Game::new(errand.game.positions()[0]);
         for Look { ply, limits } in errand.looks.iter().take_while(|_| !stop.load(Relaxed)) {
             go_to(&mut game, &errand.game.moves()[..*ply]);
@@ -108,6 +114,7 @@ impl Crew {
                 let sequel = search(&limits);
                 (line.moves, line.nodes) = (sequel.moves, line.nodes + sequel.nodes);
             }
+            proof::look_for_mate(solver, &game, &limits.search_moves, stop, &mut line);
             found(*ply, line);
         }
     }

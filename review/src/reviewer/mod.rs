@@ -2,6 +2,7 @@
 
 mod crew;
 mod effort;
+mod proof;
 mod puzzles;
 
 use std::sync::atomic::AtomicBool;
