@@ -279,10 +279,10 @@ impl HashTable {
 
 #[cfg(test)]
 mod tests {
-    use reedswitch_chess::Move;
+    use reedswitch_chess::{Game, Move, Position};
 
     use super::*;
-    use crate::Bound;
+    use crate::{Bound, Engine, Limits, Setting};
 
     const ORIGIN: Origin = Origin { network: 7, draw_for_white: -50 };
 
@@ -318,7 +318,7 @@ mod tests {
     fn version_one_stays_as_it_is() {
         let bytes = std::fs::read(saved().path()).unwrap();
         assert_eq!(crc32fast::hash(&bytes[..bytes.len() - 4]), 660_565_836);
-        assert_eq!(reedswitch_chess::Position::default().key(), 0xCD1B_21E5_221C_0E3D);
+        assert_eq!(Position::default().key(), 0xCD1B_21E5_221C_0E3D);
     }
 
     #[test]
@@ -337,5 +337,35 @@ mod tests {
             fault(&bytes);
         }
         assert!(matches!(fault(&[&whole[..], &[0]].concat()), Fault::Damaged));
+    }
+
+    /// Any move and any value may then be in the table, and in the lines to go on from.
+    #[test]
+    fn nonsense_under_a_right_checksum_is_refused_or_harmless() {
+        let (file, game) = (tempfile::NamedTempFile::new().unwrap(), Game::default());
+        let set = |name, value: &str| Setting::new(name, value).unwrap();
+        let path = file.path().to_string_lossy();
+        let mut engine = Engine::new(&[set("Hash", "1"), set("HashFile", &path)]).unwrap();
+        engine.search(&game, &Limits::depth(7));
+        engine.set(&set("Save Hash", "")).unwrap();
+        let (whole, mut rng) = (std::fs::read(file.path()).unwrap(), fastrand::Rng::with_seed(1));
+        // A zero is mostly an empty bucket's count, and a change there only shifts the rest.
+        let places: Vec<usize> = (0..whole.len() - 4).filter(|&at| whole[at] != 0).collect();
+        let mut loaded = 0;
+        for round in 0..200 {
+            let mut bytes = whole[..whole.len() - 4].to_vec();
+            for _ in 0..3 {
+                let reach = if round % 2 == 0 { 40 } else { places.len() };
+                bytes[places[rng.usize(..reach)]] = rng.u8(..);
+            }
+            bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+            std::fs::write(file.path(), bytes).unwrap();
+            loaded += u32::from(engine.set(&set("Load Hash", "")).is_ok());
+            let line = engine.search(&game, &Limits::nodes(2000)).line;
+            let step = |at: Position, &mv: &Move| at.is_legal(mv).then(|| at.play(mv));
+            assert!(line.moves.iter().try_fold(*game.position(), step).is_some(), "{round}");
+            assert!(!line.moves.is_empty(), "{round}");
+        }
+        assert!((50..200).contains(&loaded), "{loaded}");
     }
 }
