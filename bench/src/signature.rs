@@ -28,7 +28,9 @@ pub fn bench(engine: &mut Engine, depth: Option<u32>, print: Print) {
 
 /// False if it was stopped.
 fn search_all(engine: &mut Engine, depth: Option<u32>, stop: &AtomicBool, print: Print) -> bool {
-    let limits = Limits::depth(depth.unwrap_or(DEFAULT_DEPTH));
+    let mut limits = Limits::depth(depth.unwrap_or(DEFAULT_DEPTH));
+    // Any limit on the nodes makes this the search that plays games.
+    limits.nodes = Some(u64::MAX);
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for (number, position) in (1..).zip(positions()) {
         engine.new_game();

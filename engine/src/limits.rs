@@ -14,7 +14,8 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// Search for this long.
     pub move_time: Option<Duration>,
-    /// Search this many plies deep.
+    /// Search this many plies deep. With no limit on time or nodes beside it, checks are followed
+    /// as far as in analysis.
     pub depth: Option<u32>,
     /// Stop after this many nodes.
     pub nodes: Option<u64>,

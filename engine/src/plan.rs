@@ -66,6 +66,8 @@ pub(crate) struct Plan {
     pub(crate) ponder: bool,
     /// It studies the position and does not play in it: no book, no variety, no clock.
     pub(crate) is_analysis: bool,
+    /// Finding a combination at a small depth counts for more than the nodes that it costs.
+    pub(crate) follows_checks: bool,
     /// Contempt: what a draw is worth to the side to move, in centipawns.
     pub(crate) draw_score: i32,
 }
@@ -158,6 +160,9 @@ impl Plan {
             _ if target.is_some() => Ending::WhenObvious,
             _ => Ending::AtLimit,
         };
+        let is_analysis =
+            is_impartial || level == Level::B1 || matches!(method, Method::Mate { .. });
+        let is_rationed = deadline.is_some() || limits.nodes.or(limits.soft_nodes).is_some();
         Self {
             method,
             ending,
@@ -171,9 +176,8 @@ impl Plan {
             nodes_per_second: Some(options.nodes_per_second).filter(|&rate| rate > 0),
             lines: options.multi_pv,
             ponder: limits.ponder,
-            is_analysis: is_impartial
-                || level == Level::B1
-                || matches!(method, Method::Mate { .. }),
+            is_analysis,
+            follows_checks: is_analysis || (method == Method::Selective && !is_rationed),
             draw_score: if is_impartial { 0 } else { options.draw_score() },
         }
     }
@@ -229,6 +233,21 @@ mod tests {
         ] {
             let plan = plan(settings, limits);
             assert_eq!((plan.method, plan.depth, plan.ending), expected, "{settings} {limits:?}");
+        }
+    }
+
+    #[test]
+    fn checks_are_followed_in_analysis_and_where_only_the_depth_counts() {
+        let depth = Limits::depth(9);
+        for (settings, limits, expected) in [
+            ("", &depth, true),
+            ("UCI_AnalyseMode=true", &clock(60), true),
+            ("", &Limits { depth: Some(9), ..clock(60) }, false),
+            ("", &Limits { soft_nodes: Some(300), ..depth.clone() }, false),
+            ("Level=A1", &depth, false),
+            ("UCI_LimitStrength=true", &depth, false),
+        ] {
+            assert_eq!(plan(settings, limits).follows_checks, expected, "{settings} {limits:?}");
         }
     }
 

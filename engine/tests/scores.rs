@@ -26,10 +26,9 @@ fn analyse(options: &[&str], fen: &str, limits: &Limits) -> (Decision, Vec<Line>
 #[test]
 fn iterations_after_a_mate_are_cheap() {
     for (fen, moves) in [(LASKER_THOMAS, 7), (ROOK_SACRIFICE, 5)] {
-        let mut limits = Limits::depth(20);
-        limits.nodes = Some(2_000_000);
-        let line = analyse(&[], fen, &limits).0.line;
+        let line = analyse(&[], fen, &Limits::depth(20)).0.line;
         assert_eq!((line.depth, line.score), (20, Score::Mate(moves)), "{fen}");
+        assert!(line.nodes < 2_000_000, "{fen}: {}", line.nodes);
     }
 }
 

@@ -46,6 +46,8 @@ impl Trial<'_> {
     fn run(&mut self, engine: &mut Engine, care: [f32; 3], seed: u64) -> Outcome {
         let Self { choice, player, impressions, best, losses } = self;
         let (game, mut limits): (Game, _) = (choice.before(), Limits::depth(player.depth));
+        // With a depth alone it would follow checks further than the rated opponent does.
+        limits.nodes = Some(u64::MAX);
         let (best_move, best) = *best.get_or_insert_with(|| {
             let decision = engine.search(&game, &limits);
             (decision.best_move(), decision.value)

@@ -37,7 +37,7 @@ pub(super) fn deepen<'a, I: Isa>(
         meter: Meter::new(job.control),
         reporter,
         root_moves,
-        is_analysis: job.control.plan.is_analysis,
+        follows_checks: job.control.plan.follows_checks,
         settled: 0,
         root_depth: 0,
         deepest_ply: 0,

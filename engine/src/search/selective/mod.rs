@@ -108,8 +108,7 @@ struct Searcher<'a, 'r, I> {
     /// Only the main thread has one.
     reporter: Option<&'a mut Reporter<'r>>,
     root_moves: &'a mut RootMoves,
-    /// Finding a combination early then counts for more than the depth that it costs.
-    is_analysis: bool,
+    follows_checks: bool,
     /// How many of the best root moves this iteration has settled; they are left out.
     settled: usize,
     root_depth: i32,

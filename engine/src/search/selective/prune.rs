@@ -82,7 +82,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
     fn is_king_hunt(&self, node: &Node, hunter: Color) -> bool {
         let (lead, plies_since_check) =
             if hunter == node.position.turn() { (node.alpha, 1) } else { (-node.beta, 2) };
-        let has_checked = self.is_analysis
+        let has_checked = self.follows_checks
             && node.ply >= plies_since_check
             && self.frames.above(node.ply, plies_since_check).eval == Value::NONE;
         lead.0 > p::hunting_lead() || (has_checked && node.position.officers(hunter).len() > 1)
@@ -218,7 +218,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         // A check may mate whatever the evaluation says. One that gives much away is worth its
         // time only in analysis, or for a side that is winning anyway.
         if gives_direct_check(position, mv) {
-            return !self.is_analysis
+            return !self.follows_checks
                 && node.alpha.0 <= p::hunting_lead()
                 && !picker.is_at_good_noisy()
                 && !position.exchange_wins(mv, -p::noisy_exchange_margin() * node.depth);
