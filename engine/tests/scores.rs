@@ -49,6 +49,21 @@ fn a_mate_has_no_bound_and_its_whole_line_at_any_stop() {
 }
 
 #[test]
+fn a_full_width_mate_that_is_broken_off_is_played_but_not_shown_without_its_line() {
+    let fen = "r5k1/pb4pp/4p1p1/1pP1q3/8/PP2P3/3K4/1RB5 b - - 4 32";
+    let key = Position::from_fen(fen).unwrap().parse_uci("a8d8").unwrap();
+    let mut broken_off = 0;
+    for nodes in (1..100).map(|step| step * 100) {
+        let line = analyse(&["Style=Classic", "Variety=30"], fen, &Limits::nodes(nodes)).0.line;
+        if let Score::Mate(moves) = line.score {
+            assert_eq!(line.moves.len(), 2 * moves as usize - 1, "{line:?}");
+        }
+        broken_off += u32::from(line.bound == Bound::Lower && line.moves[0] == key);
+    }
+    assert!(broken_off > 0);
+}
+
+#[test]
 fn a_board_full_of_queens_gets_its_first_ply_quickly() {
     let fen = "krQNq3/nb5Q/1q4Q1/1Q1Qq2q/2qQn3/RqQ1q1Q1/4Q1BN/r1q2qRK w - - 0 1";
     assert!(analyse(&[], fen, &Limits::depth(1)).0.line.nodes < 10_000);

@@ -52,6 +52,10 @@ impl<I: Isa> Searcher<'_, I> {
         } else if moves[0].value.is_loss() || (lines > 1 && !moves.are_in_order(lines)) {
             // That the moves so far lose says nothing of the others.
             moves.restore(&finished);
+        } else if moves[0].value.is_win() && moves[0].bound == Bound::Lower {
+            // A mate that has only failed high has no line to show. It is played all the same.
+            moves[0].value = finished[0].value;
+            moves.mark_choices(0);
         }
     }
 
