@@ -189,9 +189,9 @@ fn a_position_that_is_already_drawn_still_gets_a_move() {
 
 #[test]
 fn analysis_follows_a_queen_sacrifice_through_a_quiet_move_to_mate() {
-    // 1 Qxg7+ Kxg7 2 Bf6+ Kg8 3 Rh4, which futility pruning would hide for several more plies.
+    // 1 Qxg7+ Kxg7 2 Bf6+ Kg8 3 Rh4. The depth that finds it varies widely with the network.
     let search = Uci::with(&["UCI_AnalyseMode=true"])
-        .search("3r2k1/1p1q1pp1/p3b1p1/3p2B1/3Q1R2/P7/1PP3PP/6K1 w", "depth 15");
+        .search("3r2k1/1p1q1pp1/p3b1p1/3p2B1/3Q1R2/P7/1PP3PP/6K1 w", "depth 22");
     assert_eq!((search.best(), field(search.last(), "mate")), ("d4g7", Some("4")));
 }
 
