@@ -75,9 +75,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
         node.depth >= p::hunting_depth() && self.is_king_hunt(node, node.position.turn())
     }
 
-    /// A side hunts if it is winning anyway. In analysis it also does if its last move was a check,
-    /// which finds combinations sooner but loses games. A lone officer's checks do not count: they
-    /// can go on for ever, and rarely mate.
+    /// A side hunts if it is winning anyway. If the plan follows checks, it also does if its last
+    /// move was one, which finds combinations sooner but loses games. A lone officer's checks do
+    /// not count: they can go on for ever, and rarely mate.
     #[inline(always)]
     fn is_king_hunt(&self, node: &Node, hunter: Color) -> bool {
         let (lead, plies_since_check) =
@@ -216,7 +216,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             return false;
         }
         // A check may mate whatever the evaluation says. One that gives much away is worth its
-        // time only in analysis, or for a side that is winning anyway.
+        // time only if the plan follows checks, or for a side that is winning anyway.
         if gives_direct_check(position, mv) {
             return !self.follows_checks
                 && node.alpha.0 <= p::hunting_lead()
