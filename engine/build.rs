@@ -24,7 +24,7 @@ fn main() {
 /// A wrong file should fail the build, not the first game. `eval/network/format.rs` has the layout.
 fn check(bytes: &[u8]) -> Result<(), String> {
     match bytes.split_last_chunk() {
-        _ if !matches!(bytes.strip_prefix(b"RSNNUE\0"), Some([1 | 2, ..])) => {
+        _ if !matches!(bytes.strip_prefix(b"RSNNUE\0"), Some([1..=3, ..])) => {
             Err("it is not a Reedswitch network".to_owned())
         }
         Some((checked, checksum)) if crc32fast::hash(checked).to_le_bytes() == *checksum => Ok(()),

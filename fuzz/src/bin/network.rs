@@ -5,7 +5,7 @@ use std::fs;
 
 use libfuzzer_sys::fuzz_target;
 use reedswitch_chess::{Game, Position};
-use reedswitch_engine::network::{BUCKETS, INPUTS, Network, WIDTH_STEP};
+use reedswitch_engine::network::{BUCKETS, INPUTS, MOTIFS, Network, WIDTH_STEP};
 use reedswitch_engine::{Limits, Setting};
 use reedswitch_fuzz::{Sandbox, small_engine};
 
@@ -18,7 +18,8 @@ const FENS: [&str; 2] = [
 /// No fuzzer guesses a checksum, so this fills the narrowest network with the input, over and over.
 fn made_whole(header: &[u8], weights: &[u8]) -> Vec<u8> {
     let further_king_buckets = usize::from(header[10]).clamp(1, 8) - 1;
-    let size = 2 * (Network::ROWS + further_king_buckets * INPUTS) * WIDTH_STEP + 4 * BUCKETS;
+    let rows = Network::ROWS + further_king_buckets * INPUTS + usize::from(header[7] == 3) * MOTIFS;
+    let size = 2 * rows * WIDTH_STEP + 4 * BUCKETS;
     let mut bytes = [header, &weights.repeat(size.div_ceil(weights.len()))[..size]].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes

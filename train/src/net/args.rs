@@ -78,6 +78,9 @@ pub(crate) struct Growth {
     /// The sets of input weights: 1, 2, 4 or 8 [default: the start's, or 1]
     #[arg(long, value_name = "N", value_parser = king_buckets)]
     pub(super) king_buckets: Option<usize>,
+    /// Adds inputs for threats, safe checks and pins, unless the start has them already
+    #[arg(long)]
+    pub(super) motifs: bool,
 }
 
 fn width(text: &str) -> Result<usize, String> {
@@ -99,7 +102,7 @@ fn passes(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Args {
-    /// A checksum of all that a checkpoint must share with the run that takes it up, but the shape.
+    /// A checksum of all that a checkpoint must share with the run that takes it up, but the sizes.
     pub(super) fn recipe(&self) -> u32 {
         let shares = [self.rate, self.decay, self.result_weight, self.hindsight, self.free];
         let files = (&self.games, &self.start, &self.teacher);
@@ -107,8 +110,9 @@ impl Args {
         // Checkpoints of version 1 know only the usual schedule, and have nothing in its place.
         let schedule = Some((self.passes, self.cool)).filter(|&schedule| schedule != (None, 1.0));
         let schedule = schedule.map_or(String::new(), |schedule| format!("{schedule:?}"));
+        let motifs = if self.growth.motifs { " motifs" } else { "" };
         crc32fast::hash(
-            format!("{files:?} {shares:?} {rounds} {batches} {seed}{schedule}").as_bytes(),
+            format!("{files:?} {shares:?} {rounds} {batches} {seed}{schedule}{motifs}").as_bytes(),
         )
     }
 }

@@ -6,6 +6,7 @@
 //! | 4 | A checksum of the run's arguments |
 //! | 4, 4 | The number of rounds done, and of steps |
 //! | 4 | The number of king buckets; not in version 1, which has one |
+//! | 4 | 1 if the network has motifs, else 0; not before version 3 |
 //! | 4 each | Floats: two losses for each round, the weights, and Adam's two means |
 //! | 4 | The CRC-32 of all that comes before |
 //!
@@ -18,7 +19,7 @@ use anyhow::{Context, Result, bail, ensure};
 use reedswitch_engine::network::{BUCKETS, INPUTS, MAX_WIDTH, Shape};
 
 const MAGIC: &[u8; 7] = b"RSTRAIN";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 /// Far beyond any weight, and the square of any batch's slope.
 const LARGEST: f32 = 1e12;
 
@@ -73,14 +74,16 @@ impl Checkpoint {
         let expected = crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes();
         ensure!(*checksum == expected, "it is cut off or damaged");
         let number = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes) as usize;
-        let (king_buckets, floats) = match rest {
-            [buckets, floats @ ..] if version > 1 => (number(buckets), floats),
-            floats => (1, floats),
+        let (king_buckets, has_motifs, floats) = match (version, rest) {
+            (3, [buckets, motifs, floats @ ..]) => (number(buckets), number(motifs) != 0, floats),
+            (2, [buckets, floats @ ..]) => (number(buckets), false, floats),
+            (_, floats) => (1, false, floats),
         };
         let fits = |&shape: &Shape| {
             2 * number(rounds) + sizes(shape).0 + 2 * sizes(shape).1 == floats.len()
         };
-        let shape = (1..=MAX_WIDTH).filter_map(|width| Shape::new(width, king_buckets)).find(fits);
+        let shapes = (1..=MAX_WIDTH).filter_map(|width| Shape::new(width, king_buckets));
+        let shape = shapes.map(|shape| shape.with_motifs(has_motifs)).find(fits);
         let shape = shape.context("its length fits no network")?;
 
         let mut floats = floats.iter().copied().map(f32::from_le_bytes);
@@ -112,7 +115,8 @@ impl Checkpoint {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [&MAGIC[..], &[VERSION]].concat();
         let (rounds, king_buckets) = (self.losses.len() as u32, self.shape.king_buckets() as u32);
-        let counts = [self.recipe, rounds, self.steps as u32, king_buckets];
+        let counts =
+            [self.recipe, rounds, self.steps as u32, king_buckets, self.shape.has_motifs().into()];
         bytes.extend(counts.map(u32::to_le_bytes).as_flattened());
         let parts = [self.losses.as_flattened(), &self.weights, &self.momenta, &self.scales];
         bytes.extend(parts.into_iter().flatten().flat_map(|float| float.to_le_bytes()));
@@ -126,7 +130,7 @@ mod tests {
     use super::*;
 
     fn fresh(king_buckets: usize) -> Checkpoint {
-        let shape = Shape::new(64, king_buckets).unwrap();
+        let shape = Shape::new(64, king_buckets).unwrap().with_motifs(true);
         Checkpoint::new(
             7,
             shape,
@@ -145,12 +149,25 @@ mod tests {
             (&saved.to_bytes()[..], "fits no network"),
             (&bytes[..bytes.len() - 4], "cut off or damaged"),
             (&bytes[..13], "cut off"),
-            (b"RSTRAIN\x03", "version 3"),
+            (b"RSTRAIN\x04", "version 4"),
             (b"", "not a Reedswitch checkpoint"),
         ] {
             let refusal = Checkpoint::from_bytes(bytes).err().unwrap();
             assert!(refusal.to_string().contains(cause), "{cause}");
         }
+    }
+
+    #[test]
+    fn version_2_is_taken_up() {
+        let shape = Shape::new(64, 2).unwrap();
+        let weights = vec![0.25; sizes(shape).0];
+        let mut bytes = b"RSTRAIN\x02\x07\0\0\0\0\0\0\0\x05\0\0\0\x02\0\0\0".to_vec();
+        bytes.extend(weights.iter().flat_map(|weight: &f32| weight.to_le_bytes()));
+        bytes.extend(vec![0; 2 * 4 * sizes(shape).1]);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let state = Checkpoint::from_bytes(&bytes).unwrap();
+        assert_eq!((state.recipe, state.steps, state.shape), (7, 5, shape));
+        assert!(state.weights == weights);
     }
 
     #[test]

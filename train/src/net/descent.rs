@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use reedswitch_base::cpu::Isa;
 use reedswitch_base::dispatch;
 use reedswitch_engine::network::{
-    INPUT_WEIGHT_LIMIT, INPUTS, Network, OUTPUT_WEIGHT_LIMIT, Shape, WIDTH_STEP,
+    INPUT_WEIGHT_LIMIT, INPUTS, MOTIF_WEIGHT_LIMIT, Network, OUTPUT_WEIGHT_LIMIT, Shape, WIDTH_STEP,
 };
 
 use super::checkpoint::Checkpoint;
@@ -18,6 +18,8 @@ use crate::adam;
 
 /// The rate for what sets a bucket apart, as a share of that for what all have in common.
 const OWN_RATE: f32 = 0.5;
+/// The same for motifs. They are few, so the games in hand are enough to learn them afresh.
+const MOTIF_RATE: f32 = 4.0;
 
 pub(super) struct Descent {
     shape: Shape,
@@ -109,6 +111,9 @@ impl Column<'_> {
             let is_bias = row == Network::BIAS_ROW;
             let limit = if is_bias { INPUT_WEIGHT_LIMIT } else { OUTPUT_WEIGHT_LIMIT };
             self.step(row, stride, (1.0, &none), limit);
+        }
+        for row in shape.motif_rows() {
+            self.step(row, stride, (MOTIF_RATE, &none), MOTIF_WEIGHT_LIMIT);
         }
         for input in 0..INPUTS {
             if shape.king_buckets() == 1 {

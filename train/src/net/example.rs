@@ -1,17 +1,21 @@
 //! A position and its label, packed so that a hundred million fit in memory.
 
 use reedswitch_chess::{Bitboard, Color, Kind, Position, Square};
-use reedswitch_engine::network::{Input, Network, Shape, UNITS_PER_OUTPUT, View, bucket};
+use reedswitch_engine::network::{
+    Input, MOTIFS, Motifs, Network, Shape, UNITS_PER_OUTPUT, View, bucket,
+};
 
 use crate::games::Record;
 
 const MOST_MEN: usize = 32;
+const MOST_ROWS: usize = MOST_MEN + MOTIFS;
 
 #[derive(Clone, Copy)]
 pub(super) struct Example {
     occupied: Bitboard,
     /// Four bits for each man, in the order of the squares: its kind, and above that its colour.
     men: [u64; 2],
+    motifs: Motifs,
     turn: Color,
     /// The side to move's, then the other's.
     kings: [Square; 2],
@@ -22,23 +26,23 @@ pub(super) struct Example {
 /// One side's half of an example: the rows that it adds up.
 #[derive(Clone, Copy)]
 pub(super) struct Half {
-    rows: [u16; MOST_MEN],
+    rows: [u16; MOST_ROWS],
     /// The example's place in its batch.
     pub(super) example: u16,
     pub(super) output_row: u16,
     king_bucket: u8,
-    men: u8,
+    row_count: u8,
 }
 
 impl Half {
     #[inline(always)]
     pub(super) fn rows(&self) -> &[u16] {
-        &self.rows[..usize::from(self.men).min(MOST_MEN)]
+        &self.rows[..usize::from(self.row_count).min(MOST_ROWS)]
     }
 
     /// Halves that are equal in this use the same weights, in loops of the same length.
     pub(super) fn likeness(&self) -> (u8, u8) {
-        (self.king_bucket, self.men)
+        (self.king_bucket, self.row_count)
     }
 }
 
@@ -71,7 +75,14 @@ impl Example {
         }
         let turn = position.turn();
         let kings = [position.king(turn), position.king(!turn)];
-        Self { occupied: position.occupied(), men, turn, kings, target }
+        Self {
+            occupied: position.occupied(),
+            men,
+            motifs: Motifs::of(position),
+            turn,
+            kings,
+            target,
+        }
     }
 
     pub(super) fn output_bucket(&self) -> usize {
@@ -89,12 +100,22 @@ impl Example {
         [(0, self.turn), (1, !self.turn)].map(|(side, color)| {
             let (view, king_bucket) =
                 (View::new(color, self.kings[side]), shape.king_bucket(color, self.kings[side]));
+            let (mut rows, mut row_count) = ([0; _], self.occupied.len().min(MOST_MEN));
+            for (row, input) in rows.iter_mut().zip(inputs) {
+                *row = (Shape::first_row(king_bucket) + view.row(input)) as u16;
+            }
+            if side == 0 && shape.has_motifs() {
+                for motif in self.motifs.indices() {
+                    rows[row_count] = (shape.motif_rows().start + motif) as u16;
+                    row_count += 1;
+                }
+            }
             Half {
-                rows: inputs.map(|input| (Shape::first_row(king_bucket) + view.row(input)) as u16),
+                rows,
                 example: place as u16,
                 output_row: (Network::OUTPUT_ROW + 2 * self.output_bucket() + side) as u16,
                 king_bucket: king_bucket as u8,
-                men: self.occupied.len() as u8,
+                row_count: row_count as u8,
             }
         })
     }

@@ -132,6 +132,7 @@ impl Growth {
         let (width, buckets) = (start.width(), start.king_buckets());
         let shape = Shape::new(self.width.unwrap_or(width), self.king_buckets.unwrap_or(buckets));
         shape
+            .map(|shape| shape.with_motifs(self.motifs || start.has_motifs()))
             .filter(|shape| shape.width() >= width && shape.king_buckets() >= buckets)
             .with_context(|| {
                 format!(
@@ -149,9 +150,9 @@ fn first_state(args: &Args) -> Result<Checkpoint> {
         let shape = args.growth.of(network.shape())?;
         (shape, start::grown(&network, shape, &mut rng))
     } else {
-        let Growth { width, king_buckets } = args.growth;
+        let Growth { width, king_buckets, motifs } = args.growth;
         let shape = Shape::new(width.unwrap_or(args::USUAL_WIDTH), king_buckets.unwrap_or(1));
-        let shape = shape.context("no network has this shape")?;
+        let shape = shape.context("no network has this shape")?.with_motifs(motifs);
         (shape, start::random(shape, &mut rng))
     };
     Ok(Checkpoint::new(args.recipe(), shape, weights))
@@ -162,8 +163,9 @@ fn resume(args: &Args, first: Checkpoint, path: &Path) -> Result<Checkpoint> {
     // The built-in network may have had another shape when the run began.
     let is_shaped_by_start =
         args.start.is_some() && args.growth.width.or(args.growth.king_buckets).is_none();
+    let shape = first.shape.with_motifs(saved.shape.has_motifs());
     ensure!(
-        saved.recipe == first.recipe && (saved.shape == first.shape || is_shaped_by_start),
+        saved.recipe == first.recipe && (saved.shape == shape || is_shaped_by_start),
         "it belongs to a run with other arguments; delete it to start afresh"
     );
     Ok(saved)

@@ -190,7 +190,8 @@ mod tests {
     #[test]
     fn the_slopes_are_those_that_small_steps_measure() {
         const STEP: f32 = 0.004;
-        let (mut rng, shape) = (Rng::with_seed(1983), Shape::new(128, 2).unwrap());
+        let (mut rng, shape) =
+            (Rng::with_seed(1983), Shape::new(128, 2).unwrap().with_motifs(true));
         let mut weights = Grid::from_rows(128, &start::random(shape, &mut rng));
         weights.columns.iter_mut().flatten().flat_map(|tile| &mut tile.0).for_each(|w| *w *= 2.5);
         let batch: Vec<Example> =
@@ -216,7 +217,14 @@ mod tests {
             }
             assert!(squared_error < 0.002 * squared_slope, "{squared_error} {squared_slope}");
         };
-        let ends = [0, Network::BIAS_ROW, Network::OUTPUT_ROW, Network::ROWS, shape.rows()];
+        let ends = [
+            0,
+            Network::BIAS_ROW,
+            Network::OUTPUT_ROW,
+            Network::ROWS,
+            shape.motif_rows().start,
+            shape.rows(),
+        ];
         for part in ends.windows(2) {
             let row = |index: usize| part[0] + index / 128 % (part[1] - part[0]);
             check(&|grid, index| &mut grid.columns[index / 64 % 2][row(index)].0[index % 64]);
@@ -226,7 +234,8 @@ mod tests {
 
     #[test]
     fn the_engine_computes_what_the_trainer_does() {
-        let (mut rng, shape) = (Rng::with_seed(1983), Shape::new(128, 8).unwrap());
+        let (mut rng, shape) =
+            (Rng::with_seed(1983), Shape::new(128, 8).unwrap().with_motifs(true));
         let wild = Network::quantise(shape, &wild_weights(shape, &mut rng));
         for network in [&wild, &*Network::built_in()] {
             let weights = Grid::from_rows(network.width(), &network.dequantise());

@@ -7,7 +7,7 @@ const FIRST_WEIGHTS: f32 = 0.08;
 /// A neuron that starts inside the clipping range has a slope to learn from.
 const FIRST_BIAS: f32 = 0.2;
 
-/// All king buckets start alike.
+/// All king buckets start alike, and motifs at zero.
 pub(super) fn random(shape: Shape, rng: &mut Rng) -> Vec<f32> {
     let width = shape.width();
     let draw = |_| FIRST_WEIGHTS * (2.0 * rng.f32() - 1.0);
@@ -16,12 +16,12 @@ pub(super) fn random(shape: Shape, rng: &mut Rng) -> Vec<f32> {
     for _ in 1..shape.king_buckets() {
         weights.extend_from_within(..INPUTS * width);
     }
-    weights.extend([0.0; BUCKETS]);
+    weights.resize(shape.rows() * width + BUCKETS, 0.0);
     weights
 }
 
 /// A network in a shape that is no smaller, computing the same: each finer king bucket copies the
-/// one that it is part of, and new neurons begin with no say in the output.
+/// one that it is part of, and new neurons and motifs begin with no say in the output.
 pub(super) fn grown(network: &Network, shape: Shape, rng: &mut Rng) -> Vec<f32> {
     let (old, old_width, width) = (network.dequantise(), network.width(), shape.width());
     let mut weights = random(shape, rng);
@@ -33,6 +33,8 @@ pub(super) fn grown(network: &Network, shape: Shape, rng: &mut Rng) -> Vec<f32> 
         }
     };
     copy(Network::BIAS_ROW, Network::BIAS_ROW, Network::ROWS - INPUTS);
+    let motifs = network.shape().motif_rows();
+    copy(motifs.start, shape.motif_rows().start, motifs.len());
     for bucket in 0..shape.king_buckets() {
         let coarser = bucket * network.shape().king_buckets() / shape.king_buckets();
         copy(Shape::first_row(coarser), Shape::first_row(bucket), INPUTS);
@@ -43,13 +45,16 @@ pub(super) fn grown(network: &Network, shape: Shape, rng: &mut Rng) -> Vec<f32> 
 
 #[test]
 fn a_grown_network_computes_the_same() {
-    let (mut rng, small) = (Rng::with_seed(1983), Shape::new(64, 2).unwrap());
-    let weights: Vec<f32> = random(small, &mut rng).iter().map(|w| w + 0.1 * rng.f32()).collect();
-    let (before, large) = (Network::quantise(small, &weights), Shape::new(192, 8).unwrap());
-    let after = Network::quantise(large, &grown(&before, large, &mut rng));
-    for _ in 0..200 {
-        let start = reedswitch_chess::Position::default();
-        let position = reedswitch_bench::random_opening(start, 0..=200, &mut rng);
-        assert_eq!(after.output(&position), before.output(&position), "{position:?}");
+    let (mut rng, large) = (Rng::with_seed(1983), Shape::new(192, 8).unwrap().with_motifs(true));
+    for small in [false, true].map(|motifs| Shape::new(64, 2).unwrap().with_motifs(motifs)) {
+        let weights: Vec<f32> =
+            random(small, &mut rng).iter().map(|w| w + 0.1 * rng.f32()).collect();
+        let before = Network::quantise(small, &weights);
+        let after = Network::quantise(large, &grown(&before, large, &mut rng));
+        for _ in 0..200 {
+            let start = reedswitch_chess::Position::default();
+            let position = reedswitch_bench::random_opening(start, 0..=200, &mut rng);
+            assert_eq!(after.output(&position), before.output(&position), "{position:?}");
+        }
     }
 }

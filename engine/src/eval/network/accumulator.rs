@@ -92,21 +92,33 @@ impl Accumulators {
         }
         let bucket = bucket(position.occupied().len());
         with_simd!(isa, |simd| {
-            let mut totals = [simd.zero(); 2];
-            for (turn, side) in [position.turn(), !position.turn()].into_iter().enumerate() {
-                let perspective = Perspective::new(network, side, position.king(side));
-                let (weights, mut total) = (network.output_weights(bucket, turn), simd.zero());
-                self.visit_sums(
-                    isa,
-                    simd,
-                    perspective,
-                    (position, side, ply),
-                    #[inline(always)]
-                    |block, sum| total = simd.weigh(total, sum, weights[block]),
-                );
-                totals[turn] = total;
-            }
-            fortress::discount(position, network.finish(simd, bucket, totals))
+            let (us, [mut ours, mut theirs]) = (position.turn(), [simd.zero(); 2]);
+            let weights = network.output_weights(bucket, 1);
+            self.visit_sums(
+                isa,
+                simd,
+                Perspective::new(network, !us, position.king(!us)),
+                (position, !us, ply),
+                #[inline(always)]
+                |block, sum| theirs = simd.weigh(theirs, sum, weights[block]),
+            );
+            // Motifs change with nearly every move, so they are not kept in the sums.
+            let (weights, motifs) =
+                (network.output_weights(bucket, 0), network.motif_table.rows(simd, position));
+            self.visit_sums(
+                isa,
+                simd,
+                Perspective::new(network, us, position.king(us)),
+                (position, us, ply),
+                #[inline(always)]
+                |block, mut sum| {
+                    for row in motifs {
+                        sum = simd.add(sum, row[block]);
+                    }
+                    ours = simd.weigh(ours, sum, weights[block]);
+                },
+            );
+            fortress::discount(position, network.finish(simd, bucket, [ours, theirs]))
         })
     }
 
@@ -259,11 +271,12 @@ mod tests {
     #[test]
     fn updates_on_every_instruction_set_equal_the_portable_sum_from_nothing() {
         let mut rng = Rng::with_seed(1983);
-        let [one_bucket, eight] = [Shape::new(192, 1), Shape::new(64, 8)].map(|shape| {
-            let count = shape.unwrap().rows() * shape.unwrap().width() + BUCKETS;
+        let shapes = [Shape::new(192, 1).unwrap().with_motifs(true), Shape::new(64, 8).unwrap()];
+        let [one_bucket, eight] = shapes.map(|shape| {
+            let count = shape.rows() * shape.width() + BUCKETS;
             // Large weights, so that both ends of the clipping are reached.
             let weights: Vec<f32> = (0..count).map(|_| 2.0 * rng.f32() - 1.0).collect();
-            Network::quantise(shape.unwrap(), &weights)
+            Network::quantise(shape, &weights)
         });
         let mut accumulators = bytemuck::zeroed_box::<Accumulators>();
         for cpu in Cpu::available() {

@@ -2,7 +2,7 @@
 //!
 //! | Bytes | Field |
 //! | --- | --- |
-//! | 8 | `RSNNUE`, a zero, and the version |
+//! | 8 | `RSNNUE`, a zero, and the version; only a network of version 3 has motifs |
 //! | 2 | The width |
 //! | 2 | The number of king buckets; in version 1, which has one bucket, zero |
 //! | 2 each | The rows, in the order that `Shape` gives |
@@ -19,7 +19,7 @@ use super::simd::Block;
 use super::{BUCKETS, Network, Shape};
 
 const MAGIC: &[u8; 7] = b"RSNNUE\0";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 const HEADER_BYTES: usize = 12;
 
 /// Why a file is no network.
@@ -66,6 +66,10 @@ impl Network {
             [2, low, high, buckets @ 2..=u8::MAX, 0, ..] => {
                 Shape::new(u16::from_le_bytes([low, high]).into(), buckets.into())
             }
+            [3, low, high, buckets, 0, ..] => {
+                let shape = Shape::new(u16::from_le_bytes([low, high]).into(), buckets.into());
+                shape.map(|shape| shape.with_motifs(true))
+            }
             [1..=VERSION, _, _, _, _, ..] => None,
             [] | [1..=VERSION, ..] => return Err(NetworkError::CutOff),
             [version, ..] => return Err(NetworkError::Version(version)),
@@ -82,14 +86,9 @@ impl Network {
         let (lanes, biases) = checked[HEADER_BYTES..].split_at(2 * shape.rows() * shape.width());
         let block =
             |pairs: &[[u8; 2]; Block::LANES]| Block::from_lanes(pairs.map(i16::from_le_bytes));
-        Ok(Self {
-            fingerprint,
-            shape,
-            rows: lanes.as_chunks().0.as_chunks().0.iter().map(block).collect(),
-            output_biases: std::array::from_fn(|bucket| {
-                i32::from_le_bytes(biases.as_chunks().0[bucket])
-            }),
-        })
+        let rows = lanes.as_chunks().0.as_chunks().0.iter().map(block).collect();
+        let biases = std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket]));
+        Ok(Self { fingerprint, ..Self::assemble(shape, rows, biases) })
     }
 
     /// The contents of its file, in the earliest version that can hold it.
@@ -102,6 +101,7 @@ impl Network {
     /// All that comes before the checksum.
     pub(super) fn unchecked_bytes(&self) -> Vec<u8> {
         let (version, buckets) = match self.shape.king_buckets() {
+            buckets if self.shape.has_motifs() => (3, buckets as u16),
             1 => (1, 0),
             several => (2, several as u16),
         };
@@ -165,6 +165,26 @@ mod tests {
         assert_eq!(network.to_bytes(), bytes);
     }
 
+    /// Likewise.
+    #[test]
+    fn version_3_is_read() {
+        let mut lanes = vec![0_i16; (785 + 64) * 64];
+        // The neuron is on by a quarter for each side's hanging rook, the mover's prey first.
+        (lanes[(785 + 1) * 64], lanes[(785 + 33) * 64]) = (64, 64);
+        lanes[769 * 64] = 64;
+        let mut bytes = b"RSNNUE\0\x03\x40\0\x01\0".to_vec();
+        bytes.extend(lanes.iter().flat_map(|lane| lane.to_le_bytes()));
+        bytes.extend([0; 32]);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+
+        let network = Network::from_bytes(&bytes).unwrap();
+        let output = |fen| network.output(&Position::from_fen(fen).unwrap());
+        assert_eq!(output("r3k3/8/8/8/8/8/8/R3K3 w"), 32);
+        assert_eq!(output("rk6/8/8/8/8/8/8/R3K3 b"), 8);
+        assert_eq!(output("rk6/8/8/8/8/8/8/RK6 w"), 0);
+        assert_eq!(network.to_bytes(), bytes);
+    }
+
     #[test]
     fn each_fault_is_named() {
         let whole = Network::built_in().to_bytes();
@@ -178,7 +198,7 @@ mod tests {
             (b"\x20\x2f\xf3\x7a and so on".to_vec(), "it is not a Reedswitch network"),
             (
                 [b"RSNNUE\0\x09", &whole[8..]].concat(),
-                "its format is version 9, and this program reads versions 1 to 2",
+                "its format is version 9, and this program reads versions 1 to 3",
             ),
             (whole[..9].to_vec(), "it is cut off"),
             (whole[..whole.len() - 1].to_vec(), "it is cut off"),

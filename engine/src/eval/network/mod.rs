@@ -2,14 +2,18 @@
 //!
 //! Each side sees the board from its own end, with horizontal mirroring so that its king is on the
 //! queen's wing, and sums one row of weights for each man, from the bucket in which its king stands.
-//! The two sums, the side to move's first, are clipped to 0..1 and squared (`SCReLU`); the number of
-//! men chooses the output bucket, whose weights turn them into a value.
+//! The side to move adds a row for each tactical motif on the board. The two sums, its own first, are
+//! clipped to 0..1 and squared (`SCReLU`); the number of men chooses the output bucket, whose weights
+//! turn them into a value.
 
 mod accumulator;
 mod format;
 mod inputs;
+mod motif_table;
+mod motifs;
 mod perspective;
 mod quantise;
+mod reach;
 mod refresh;
 mod shape;
 mod simd;
@@ -22,6 +26,8 @@ use reedswitch_chess::{Position, dispatch};
 pub(crate) use self::accumulator::Accumulators;
 pub use self::format::NetworkError;
 pub use self::inputs::{BUCKETS, INPUTS, Input, View, bucket};
+use self::motif_table::MotifTable;
+pub use self::motifs::{MOTIFS, Motifs};
 use self::perspective::Perspective;
 pub use self::shape::Shape;
 use self::simd::{Block, Simd, with_simd};
@@ -36,6 +42,9 @@ pub const MAX_WIDTH: usize = 1024;
 pub const UNITS_PER_OUTPUT: f32 = 256.0;
 /// No input weight or bias may exceed this, so that the sum for a full board fits in 16 bits.
 pub const INPUT_WEIGHT_LIMIT: f32 = (i16::MAX / 33 / INPUT_ONE) as f32;
+/// No motif's weight may exceed this, so that all of them fit in what those leave.
+pub const MOTIF_WEIGHT_LIMIT: f32 =
+    (i16::MAX % (33 * INPUT_ONE) / MOTIFS as i16) as f32 / INPUT_ONE as f32;
 /// No output weight may exceed this, so that its product with a clipped sum fits in 16 bits.
 pub const OUTPUT_WEIGHT_LIMIT: f32 = (i16::MAX / INPUT_ONE) as f32 / OUTPUT_ONE as f32;
 
@@ -55,6 +64,7 @@ pub struct Network {
     shape: Shape,
     rows: Vec<Block>,
     output_biases: [i32; BUCKETS],
+    motif_table: MotifTable,
 }
 
 impl Network {
@@ -64,6 +74,13 @@ impl Network {
     pub const OUTPUT_ROW: usize = INPUTS + 1;
     /// The number of rows with one king bucket.
     pub const ROWS: usize = Self::OUTPUT_ROW + 2 * BUCKETS;
+
+    /// All but the fingerprint.
+    fn assemble(shape: Shape, rows: Vec<Block>, output_biases: [i32; BUCKETS]) -> Self {
+        let blocks = shape.width() / Block::LANES;
+        let motif_table = MotifTable::new(&rows[shape.motif_rows().start * blocks..], blocks);
+        Self { fingerprint: 0, shape, rows, output_biases, motif_table }
+    }
 
     /// The network in the binary.
     #[allow(clippy::missing_panics_doc)] // The build has checked it.
@@ -107,16 +124,22 @@ impl Network {
         let (bucket, mut totals) = (bucket(position.occupied().len()), [simd.zero(); 2]);
         for (turn, color) in [position.turn(), !position.turn()].into_iter().enumerate() {
             let perspective = Perspective::new(self, color, position.king(color));
-            let (mut rows, mut men) = ([&[][..]; 64], 0);
+            let (mut rows, mut count) = ([&[][..]; 128], 0);
             Input::for_each(position, |input| {
-                rows[men % 64] = perspective.row(input);
-                men += 1;
+                rows[count % 128] = perspective.row(input);
+                count += 1;
             });
+            if turn == 0 && self.shape.has_motifs() {
+                for motif in Motifs::find(simd, position).indices() {
+                    rows[count % 128] = self.row(self.shape.motif_rows().start + motif);
+                    count += 1;
+                }
+            }
             let weights = self.output_weights(bucket, turn);
             // A block at a time, so that it stays in registers.
             for (block, &bias) in self.row(Self::BIAS_ROW).iter().enumerate() {
                 let mut sum = bias;
-                for row in &rows[..men] {
+                for row in &rows[..count] {
                     sum = simd.add(sum, row[block]);
                 }
                 totals[turn] = simd.weigh(totals[turn], sum, weights[block]);

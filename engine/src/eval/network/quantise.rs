@@ -2,14 +2,16 @@
 
 use super::simd::Block;
 use super::{
-    BUCKETS, INPUT_ONE, INPUT_WEIGHT_LIMIT, INPUTS, Network, OUTPUT_ONE, OUTPUT_SUM_ONE,
-    OUTPUT_WEIGHT_LIMIT, Shape,
+    BUCKETS, INPUT_ONE, INPUT_WEIGHT_LIMIT, INPUTS, MOTIF_WEIGHT_LIMIT, Network, OUTPUT_ONE,
+    OUTPUT_SUM_ONE, OUTPUT_WEIGHT_LIMIT, Shape,
 };
 
 /// What 1.0 is quantised to in a row, and the limit of its weights.
-fn scale_of_row(row: usize) -> (f32, f32) {
+fn scale_of_row(shape: Shape, row: usize) -> (f32, f32) {
     if (Network::OUTPUT_ROW..Network::ROWS).contains(&row) {
         (OUTPUT_ONE.into(), OUTPUT_WEIGHT_LIMIT)
+    } else if shape.motif_rows().contains(&row) {
+        (INPUT_ONE.into(), MOTIF_WEIGHT_LIMIT)
     } else {
         (INPUT_ONE.into(), INPUT_WEIGHT_LIMIT)
     }
@@ -27,14 +29,14 @@ impl Network {
         let mut rows = vec![Block::ZERO; weights.len() / Block::LANES];
         let lanes = bytemuck::cast_slice_mut::<_, i16>(&mut rows).chunks_mut(shape.width());
         for (row, (lanes, weights)) in lanes.zip(weights.chunks(shape.width())).enumerate() {
-            let (one, limit) = scale_of_row(row);
+            let (one, limit) = scale_of_row(shape, row);
             for (lane, weight) in lanes.iter_mut().zip(weights) {
                 *lane = (weight.clamp(-limit, limit) * one).round() as i16;
             }
         }
         let output_biases =
             std::array::from_fn(|bucket| (biases[bucket] * OUTPUT_SUM_ONE as f32).round() as i32);
-        let network = Self { fingerprint: 0, shape, rows, output_biases };
+        let network = Self::assemble(shape, rows, output_biases);
         Self { fingerprint: crc32fast::hash(&network.unchecked_bytes()), ..network }
     }
 
@@ -42,7 +44,7 @@ impl Network {
     pub fn dequantise(&self) -> Vec<f32> {
         let rows = bytemuck::cast_slice::<_, i16>(&self.rows).chunks(self.width()).enumerate();
         let weights = rows.flat_map(|(row, lanes)| {
-            lanes.iter().map(move |&lane| f32::from(lane) / scale_of_row(row).0)
+            lanes.iter().map(move |&lane| f32::from(lane) / scale_of_row(self.shape, row).0)
         });
         weights.chain(self.output_biases.map(|bias| bias as f32 / OUTPUT_SUM_ONE as f32)).collect()
     }
@@ -58,9 +60,10 @@ impl Network {
     }
 
     /// Undoes [`from_floats`](Self::from_floats), but for the rounding. Several king buckets are
-    /// merged into their mean.
+    /// merged into their mean, and motifs are left out.
     pub fn to_floats(&self) -> Vec<f32> {
         let (mut weights, width) = (self.dequantise(), self.width());
+        weights.drain(self.shape.motif_rows().start * width..self.shape.rows() * width);
         let further: Vec<f32> =
             weights.drain(Self::ROWS * width..weights.len() - BUCKETS).collect();
         for (index, weight) in weights[..INPUTS * width].iter_mut().enumerate() {

@@ -1,8 +1,10 @@
 //! The size of a network, and where each of its rows of weights lies.
 
+use std::ops::Range;
+
 use reedswitch_chess::{Color, Square};
 
-use super::{INPUTS, MAX_WIDTH, Network, View, WIDTH_STEP};
+use super::{INPUTS, MAX_WIDTH, MOTIFS, Network, View, WIDTH_STEP};
 
 /// The most king buckets.
 pub(super) const MAX_KING_BUCKETS: usize = 8;
@@ -15,16 +17,18 @@ const FINEST: [[u8; 4]; 8] =
 /// A network's width, and its number of king buckets: sets of input weights, of which a side uses
 /// the one for the region where its king stands.
 ///
-/// Its rows are the first bucket's inputs, the biases, the output weights, and then the inputs of
-/// each further bucket.
+/// Its rows are the first bucket's inputs, the biases, the output weights, the inputs of each
+/// further bucket, and then the motifs, if it sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     width: usize,
     king_buckets: usize,
+    has_motifs: bool,
 }
 
 impl Shape {
-    pub(super) const LARGEST: Self = Self { width: MAX_WIDTH, king_buckets: MAX_KING_BUCKETS };
+    pub(super) const LARGEST: Self =
+        Self { width: MAX_WIDTH, king_buckets: MAX_KING_BUCKETS, has_motifs: true };
 
     /// None unless the width is a multiple of [`WIDTH_STEP`] up to [`MAX_WIDTH`], and the buckets
     /// are 1, 2, 4 or 8.
@@ -33,7 +37,25 @@ impl Shape {
             && width.is_multiple_of(WIDTH_STEP)
             && king_buckets.is_power_of_two()
             && king_buckets <= MAX_KING_BUCKETS;
-        fits.then_some(Self { width, king_buckets })
+        fits.then_some(Self { width, king_buckets, has_motifs: false })
+    }
+
+    /// The same, with or without the inputs of [`Motifs`](super::Motifs).
+    #[must_use]
+    pub fn with_motifs(self, has_motifs: bool) -> Self {
+        Self { has_motifs, ..self }
+    }
+
+    /// Whether it has those inputs.
+    #[inline(always)]
+    pub fn has_motifs(self) -> bool {
+        self.has_motifs
+    }
+
+    /// The rows of the motifs, which are the last.
+    pub fn motif_rows(self) -> Range<usize> {
+        let first = Network::ROWS + (self.king_buckets - 1) * INPUTS;
+        first..first + usize::from(self.has_motifs) * MOTIFS
     }
 
     /// The number of weights in a row.
@@ -49,7 +71,7 @@ impl Shape {
 
     /// The number of rows.
     pub fn rows(self) -> usize {
-        Network::ROWS + (self.king_buckets - 1) * INPUTS
+        self.motif_rows().end
     }
 
     /// The bucket of a side whose king is on this square.

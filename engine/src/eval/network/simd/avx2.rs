@@ -11,12 +11,18 @@ use bytemuck::cast;
 use reedswitch_chess::cpu::Avx2;
 
 use super::super::INPUT_ONE;
-use super::{Block, Simd};
+use super::quad_avx2::Avx2Quad;
+use super::{Block, Quad, Simd};
 
 type Registers = [__m256i; 4];
 
 impl Simd for Avx2 {
     type Total = __m256i;
+
+    #[inline(always)]
+    fn quad(self) -> impl Quad {
+        Avx2Quad::from(self)
+    }
 
     #[inline(always)]
     fn add(self, a: Block, b: Block) -> Block {

@@ -8,8 +8,13 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod quad;
+#[cfg(target_arch = "x86_64")]
+mod quad_avx2;
 
 use bytemuck::{Pod, Zeroable};
+
+pub(super) use self::quad::Quad;
 
 /// A run of weights or sums: two cache lines.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -30,6 +35,7 @@ pub(super) trait Simd: Copy {
     /// A running total, spread over the lanes of a register.
     type Total: Copy;
 
+    fn quad(self) -> impl Quad;
     fn add(self, a: Block, b: Block) -> Block;
     fn sub(self, a: Block, b: Block) -> Block;
     fn zero(self) -> Self::Total;

@@ -10,13 +10,19 @@ use bytemuck::cast;
 use reedswitch_chess::cpu::Neon;
 
 use super::super::INPUT_ONE;
-use super::{Block, Simd};
+use super::quad::PlainQuad;
+use super::{Block, Quad, Simd};
 
 type Registers = [int16x8_t; 8];
 
 impl Simd for Neon {
     /// One for the low halves and one for the high, so that neither waits for the other.
     type Total = [int32x4_t; 2];
+
+    #[inline(always)]
+    fn quad(self) -> impl Quad {
+        PlainQuad::default()
+    }
 
     #[inline(always)]
     fn add(self, a: Block, b: Block) -> Block {

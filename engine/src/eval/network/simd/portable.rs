@@ -3,7 +3,8 @@
 use reedswitch_chess::cpu;
 
 use super::super::INPUT_ONE;
-use super::{Block, Simd};
+use super::quad::PlainQuad;
+use super::{Block, Quad, Simd};
 
 /// The instruction sets that have no code of their own.
 pub(in super::super) trait Portable: Copy {}
@@ -14,6 +15,11 @@ impl Portable for cpu::Popcnt {}
 
 impl<P: Portable> Simd for P {
     type Total = i32;
+
+    #[inline(always)]
+    fn quad(self) -> impl Quad {
+        PlainQuad::default()
+    }
 
     #[inline(always)]
     fn add(self, mut a: Block, b: Block) -> Block {

@@ -1,0 +1,116 @@
+//! Four bitboards in an AVX2 register.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::{
+    __m256i, _mm256_add_epi64, _mm256_and_si256, _mm256_cmpeq_epi64, _mm256_or_si256,
+    _mm256_permute4x64_epi64, _mm256_shuffle_epi32, _mm256_sllv_epi64, _mm256_srlv_epi64,
+    _mm256_xor_si256,
+};
+use std::ops::{BitAnd, BitOr, Not};
+
+use bytemuck::cast;
+use reedswitch_chess::cpu::{Avx2, Avx512};
+
+use super::Quad;
+
+/// The first one is made from the proof that the processor has AVX2, and others only from that one.
+#[derive(Clone, Copy)]
+pub(in super::super) struct Avx2Quad(__m256i);
+
+impl From<Avx2> for Avx2Quad {
+    #[inline(always)]
+    fn from(_: Avx2) -> Self {
+        Self(cast([0_u64; 4]))
+    }
+}
+
+impl From<Avx512> for Avx2Quad {
+    #[inline(always)]
+    fn from(_: Avx512) -> Self {
+        Self(cast([0_u64; 4]))
+    }
+}
+
+impl Quad for Avx2Quad {
+    #[inline(always)]
+    fn with(self, lanes: [u64; 4]) -> Self {
+        Self(cast(lanes))
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> [u64; 4] {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn up(self, counts: [u64; 4]) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_sllv_epi64(self.0, cast(counts)) })
+    }
+
+    #[inline(always)]
+    fn down(self, counts: [u64; 4]) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_srlv_epi64(self.0, cast(counts)) })
+    }
+
+    #[inline(always)]
+    fn swap_sides(self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) })
+    }
+
+    #[inline(always)]
+    fn swap_halves(self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_permute4x64_epi64::<0b01_00_11_10>(self.0) })
+    }
+
+    #[inline(always)]
+    fn first_half_twice(self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_permute4x64_epi64::<0b01_00_01_00>(self.0) })
+    }
+
+    #[inline(always)]
+    fn without_first(self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        self & Self(unsafe { _mm256_add_epi64(self.0, cast([u64::MAX; 4])) })
+    }
+
+    #[inline(always)]
+    fn any(self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        !Self(unsafe { _mm256_cmpeq_epi64(self.0, cast([0_u64; 4])) })
+    }
+}
+
+impl BitAnd for Avx2Quad {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+}
+
+impl BitOr for Avx2Quad {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+}
+
+impl Not for Avx2Quad {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        // SAFETY: `self` proves that the processor has AVX2.
+        Self(unsafe { _mm256_xor_si256(self.0, cast([u64::MAX; 4])) })
+    }
+}
