@@ -26,7 +26,6 @@ use reedswitch_chess::{Position, dispatch};
 pub(crate) use self::accumulator::Accumulators;
 pub use self::format::NetworkError;
 pub use self::inputs::{BUCKETS, INPUTS, Input, View, bucket};
-use self::motif_table::MotifTable;
 pub use self::motifs::{MOTIFS, Motifs};
 use self::perspective::Perspective;
 pub use self::shape::Shape;
@@ -64,7 +63,7 @@ pub struct Network {
     shape: Shape,
     rows: Vec<Block>,
     output_biases: [i32; BUCKETS],
-    motif_table: MotifTable,
+    motif_table: Vec<motif_table::Column>,
 }
 
 impl Network {
@@ -78,7 +77,7 @@ impl Network {
     /// All but the fingerprint.
     fn assemble(shape: Shape, rows: Vec<Block>, output_biases: [i32; BUCKETS]) -> Self {
         let blocks = shape.width() / Block::LANES;
-        let motif_table = MotifTable::new(&rows[shape.motif_rows().start * blocks..], blocks);
+        let motif_table = motif_table::columns(&rows[shape.motif_rows().start * blocks..], blocks);
         Self { fingerprint: 0, shape, rows, output_biases, motif_table }
     }
 
@@ -130,7 +129,7 @@ impl Network {
                 count += 1;
             });
             if turn == 0 && self.shape.has_motifs() {
-                for motif in Motifs::find(simd, position).indices() {
+                for motif in Motifs::find(simd, position).0.indices() {
                     rows[count % 128] = self.row(self.shape.motif_rows().start + motif);
                     count += 1;
                 }

@@ -20,17 +20,19 @@ pub struct Motifs(u64);
 impl Motifs {
     /// They come in groups of eight.
     pub(super) const GROUPS: usize = 8;
+    pub(super) const NONE: Self = Self(0);
 
     /// Finds them.
     pub fn of(position: &Position) -> Self {
         dispatch!(|isa| isa.run(
             #[inline(always)]
-            move || Self::find(isa, position)
+            move || Self::find(isa, position).0
         ))
     }
 
+    /// With them, the squares that White and Black attack.
     #[inline(always)]
-    pub(super) fn find(simd: impl Simd, position: &Position) -> Self {
+    pub(super) fn find(simd: impl Simd, position: &Position) -> (Self, [u64; 2]) {
         let (white, black) = (position.side(Color::White).0, position.side(Color::Black).0);
         let attack = Attack::of(simd.quad().with([white, black, white, black]), position);
         let flags = pack(attack.on_pieces(), 0)
@@ -38,7 +40,11 @@ impl Motifs {
             | pack(attack.on_pawns(), 16)
             | pack(attack.to_come(), 24);
         let [whites, blacks, ..] = flags.lanes();
-        Self((whites | blacks << 32).rotate_left(32 * position.turn() as u32))
+        let [by_white, by_black, ..] = attack.reach.all.lanes();
+        (
+            Self((whites | blacks << 32).rotate_left(32 * position.turn() as u32)),
+            [by_white, by_black],
+        )
     }
 
     /// Their numbers, in rising order.

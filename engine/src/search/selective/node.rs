@@ -234,7 +234,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
             Self::legal_hash_move(node.position, &node.entry)
         };
         let earlier = self.frames.earlier_moves(node.ply);
-        node.context = Context { threats: node.position.threats(), earlier };
+        let threats = self.memory.evaluators.modern.threats(node.position, node.ply);
+        node.context = Context { threats, earlier };
         self.frames.at(node.ply).context = node.context;
     }
 
