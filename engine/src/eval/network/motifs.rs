@@ -5,7 +5,7 @@
 //! and order, so both are part of the file format; `tests/motifs.rs` shows each one on a board.
 
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Bitboard, Color, Kind, Position, dispatch};
+use reedswitch_chess::{Bitboard, Color, Kind, Position, Square, dispatch};
 
 use super::reach::{Reach, Squares, men};
 use super::simd::{Quad, Simd};
@@ -50,7 +50,7 @@ impl Motifs {
     /// Their numbers, in rising order.
     #[inline(always)]
     pub fn indices(self) -> impl Iterator<Item = usize> {
-        Bitboard(self.0).into_iter().map(|bit| bit.index())
+        Bitboard(self.0).into_iter().map(Square::index)
     }
 
     #[inline(always)]
