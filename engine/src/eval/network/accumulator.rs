@@ -3,9 +3,10 @@
 
 use bytemuck::Zeroable;
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Bitboard, Color, Kind, Move, Position};
+use reedswitch_chess::{Color, Kind, Move, Position};
 
 use super::perspective::Perspective;
+use super::reach::Reach;
 use super::refresh::RefreshCache;
 use super::simd::{Block, Simd, with_simd};
 use super::{Input, MAX_BLOCKS, Motifs, Network, bucket, known_value, motif_table};
@@ -30,8 +31,6 @@ struct Step {
     arrived: [Input; 2],
     /// For each side, the perspective in which its sums are up to date, or [`STALE`].
     computed: [u8; 2],
-    /// The squares that each side attacks if the evaluation has found them, and else none.
-    attacked: [u64; 2],
 }
 
 const STALE: u8 = u8::MAX;
@@ -49,7 +48,6 @@ impl Accumulators {
     /// Begins a search, which must keep to one network.
     pub(crate) fn start<I: Isa>(&mut self, isa: I, network: &Network, root: &Position) {
         self.cache.dedicate(network);
-        self.steps[0].attacked = [0; 2];
         for side in Color::ALL {
             self.refresh(isa, Perspective::new(network, side, root.king(side)), root, side, 0);
         }
@@ -72,22 +70,14 @@ impl Accumulators {
             )
         };
         let left = [man(kind, from), other];
-        self.steps[ply] = Step { change, left, arrived, computed: [STALE; 2], attacked: [0; 2] };
+        self.steps[ply] = Step { change, left, arrived, computed: [STALE; 2] };
     }
 
     /// Notes that a pass leads to `ply`.
     #[inline(always)]
     pub(crate) fn record_pass(&mut self, ply: usize) {
         let step = &mut self.steps[ply];
-        (step.change, step.computed, step.attacked) = (Change::Pass, [STALE; 2], [0; 2]);
-    }
-
-    /// [`Position::threats`] for the position at `ply`, which its evaluation has mostly found already.
-    #[inline(always)]
-    pub(crate) fn threats(&self, position: &Position, ply: usize) -> Bitboard {
-        let attacked = Bitboard(self.steps[ply].attacked[!position.turn()]);
-        // In check they go on through the king.
-        if attacked.is_empty() || position.in_check() { position.threats() } else { attacked }
+        (step.change, step.computed) = (Change::Pass, [STALE; 2]);
     }
 
     /// The value of the position at `ply` for the side to move. Call it inside `Isa::run`.
@@ -99,16 +89,30 @@ impl Accumulators {
         position: &Position,
         ply: usize,
     ) -> Value {
+        let mut motifs = Motifs::NONE;
+        if network.shape.has_motifs() {
+            motifs =
+                with_simd!(isa, |simd| Motifs::find(Reach::of(simd.quad(), position), position));
+        }
+        self.evaluate_given(isa, network, position, motifs, ply)
+    }
+
+    /// The same for a caller that already has the motifs.
+    #[inline(always)]
+    pub(crate) fn evaluate_given<I: Isa>(
+        &mut self,
+        isa: I,
+        network: &Network,
+        position: &Position,
+        motifs: Motifs,
+        ply: usize,
+    ) -> Value {
         if let Some(value) = known_value(position) {
             return value;
         }
         let bucket = bucket(position.occupied().len());
         with_simd!(isa, |simd| {
             let (us, [mut ours, mut theirs]) = (position.turn(), [simd.zero(); 2]);
-            let mut motifs = Motifs::NONE;
-            if network.shape.has_motifs() {
-                (motifs, self.steps[ply].attacked) = Motifs::find(simd, position);
-            }
             let weights = network.output_weights(bucket, 1);
             self.visit_sums(
                 isa,
@@ -279,7 +283,6 @@ mod tests {
                 let value = isa.run(|| accumulators.evaluate(isa, network, position, ply));
                 assert_eq!(value.0, network.output_with(Baseline, position), "{position:?}");
             }
-            assert_eq!(accumulators.threats(position, ply), position.threats());
         }
     }
 

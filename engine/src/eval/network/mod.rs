@@ -17,6 +17,7 @@ mod reach;
 mod refresh;
 mod shape;
 mod simd;
+mod survey;
 
 use std::sync::{Arc, LazyLock};
 
@@ -28,8 +29,10 @@ pub use self::format::NetworkError;
 pub use self::inputs::{BUCKETS, INPUTS, Input, View, bucket};
 pub use self::motifs::{MOTIFS, Motifs};
 use self::perspective::Perspective;
+use self::reach::Reach;
 pub use self::shape::Shape;
 use self::simd::{Block, Simd, with_simd};
+pub(crate) use self::survey::Survey;
 use super::{endgame, fortress};
 use crate::value::Value;
 
@@ -129,7 +132,7 @@ impl Network {
                 count += 1;
             });
             if turn == 0 && self.shape.has_motifs() {
-                for motif in Motifs::find(simd, position).0.indices() {
+                for motif in Motifs::find(Reach::of(simd.quad(), position), position).indices() {
                     rows[count % 128] = self.row(self.shape.motif_rows().start + motif);
                     count += 1;
                 }

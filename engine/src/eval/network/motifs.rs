@@ -4,8 +4,9 @@
 //! square attacks which. These inputs say so outright. Networks are trained on their exact meaning
 //! and order, so both are part of the file format; `tests/motifs.rs` shows each one on a board.
 
+use bytemuck::Zeroable;
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Bitboard, Color, Kind, Position, Square, dispatch};
+use reedswitch_chess::{Bitboard, Kind, Position, Square, dispatch};
 
 use super::reach::{Reach, Squares, men};
 use super::simd::{Quad, Simd};
@@ -14,7 +15,7 @@ use super::simd::{Quad, Simd};
 pub const MOTIFS: usize = 8 * Motifs::GROUPS;
 
 /// The motifs that a position has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 pub struct Motifs(u64);
 
 impl Motifs {
@@ -26,25 +27,19 @@ impl Motifs {
     pub fn of(position: &Position) -> Self {
         dispatch!(|isa| isa.run(
             #[inline(always)]
-            move || Self::find(isa, position).0
+            move || Self::find(Reach::of(isa.quad(), position), position)
         ))
     }
 
-    /// With them, the squares that White and Black attack.
     #[inline(always)]
-    pub(super) fn find(simd: impl Simd, position: &Position) -> (Self, [u64; 2]) {
-        let (white, black) = (position.side(Color::White).0, position.side(Color::Black).0);
-        let attack = Attack::of(simd.quad().with([white, black, white, black]), position);
+    pub(super) fn find(reach: Reach<impl Quad>, position: &Position) -> Self {
+        let attack = Attack::of(reach, position);
         let flags = pack(attack.on_pieces(), 0)
             | pack(attack.on_the_king(), 8)
             | pack(attack.on_pawns(), 16)
             | pack(attack.to_come(), 24);
         let [whites, blacks, ..] = flags.lanes();
-        let [by_white, by_black, ..] = attack.reach.all.lanes();
-        (
-            Self((whites | blacks << 32).rotate_left(32 * position.turn() as u32)),
-            [by_white, by_black],
-        )
+        Self((whites | blacks << 32).rotate_left(32 * position.turn() as u32))
     }
 
     /// Their numbers, in rising order.
@@ -85,8 +80,8 @@ struct Attack<'a, Q> {
 
 impl<'a, Q: Quad> Attack<'a, Q> {
     #[inline(always)]
-    fn of(ours: Q, position: &'a Position) -> Self {
-        let (reach, theirs) = (Reach::of(ours, position), ours.swap_sides());
+    fn of(reach: Reach<Q>, position: &'a Position) -> Self {
+        let (ours, theirs) = (reach.sides, reach.sides.swap_sides());
         let (defended, by_their_pawns) = (reach.all.swap_sides(), reach.pawns.swap_sides());
         let weak = ((reach.king | reach.queens) & !reach.twice).swap_sides();
         let prey = theirs & !ours.both((position.kind(Kind::Pawn) | position.kind(Kind::King)).0);

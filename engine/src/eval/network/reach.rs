@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use reedswitch_chess::{Bitboard, Kind, Position};
+use reedswitch_chess::{Bitboard, Color, Kind, Position};
 
 use super::simd::Quad;
 
@@ -121,6 +121,8 @@ pub(super) fn men<Q: Quad>(sides: Q, position: &Position, first: Kind, second: K
 /// What each side attacks.
 #[derive(Clone, Copy)]
 pub(super) struct Reach<Q> {
+    /// Its men, in both halves.
+    pub(super) sides: Q,
     pub(super) pawns: Q,
     pub(super) knights: Q,
     /// The rooks' squares, and in the second half the bishops'.
@@ -140,9 +142,11 @@ pub(super) struct Reach<Q> {
 }
 
 impl<Q: Quad> Reach<Q> {
-    /// `sides` holds each side's men, in both halves.
+    /// Any `quad` will do: it only names the instruction set.
     #[inline(always)]
-    pub(super) fn of(sides: Q, position: &Position) -> Self {
+    pub(super) fn of(quad: Q, position: &Position) -> Self {
+        let (white, black) = (position.side(Color::White).0, position.side(Color::Black).0);
+        let sides = quad.with([white, black, white, black]);
         let empty = !(sides | sides.swap_sides());
         let rooks_and_bishops = men(sides, position, Kind::Rook, Kind::Bishop);
         let queens = men(sides, position, Kind::Queen, Kind::Queen);
@@ -165,6 +169,7 @@ impl<Q: Quad> Reach<Q> {
             (all, twice) = (all | squares, twice | (all & squares));
         }
         Self {
+            sides,
             pawns,
             knights: jumps,
             sliders,
@@ -183,14 +188,13 @@ impl<Q: Quad> Reach<Q> {
 #[cfg(test)]
 mod tests {
     use reedswitch_chess::cpu::{Cpu, Isa};
-    use reedswitch_chess::{Color, attacks, dispatch};
+    use reedswitch_chess::{attacks, dispatch};
 
     use super::super::simd::Simd;
     use super::*;
 
     fn check(simd: impl Simd, position: &Position) {
-        let [white, black] = Color::ALL.map(|color| position.side(color).0);
-        let reach = Reach::of(simd.quad().with([white, black, white, black]), position);
+        let reach = Reach::of(simd.quad(), position);
         for color in Color::ALL {
             let attacked = |kind| {
                 let squares = position.pieces(color, kind).into_iter();

@@ -8,6 +8,8 @@ use super::history::{Arrival, nudge};
 use super::params as p;
 
 const INDEX_BITS: u32 = 14;
+/// For both sides to move.
+const ENTRIES: usize = 2 << INDEX_BITS;
 const FEATURES: usize = 6;
 /// An entry counts in this fraction of a unit of evaluation.
 const GRAIN: i32 = 128;
@@ -17,8 +19,8 @@ const LEARNING_RATE: i32 = 2;
 const LARGEST_LESSON: i32 = LIMIT / 4;
 
 /// The entries that apply to one position.
-#[derive(Clone, Copy)]
-pub(super) struct CorrectionKeys([usize; FEATURES]);
+#[derive(Clone, Copy, Default)]
+pub(super) struct CorrectionKeys([u16; FEATURES]);
 
 impl CorrectionKeys {
     /// By pawns, by each side's pieces, by the kings with the minor pieces and with the major ones,
@@ -33,7 +35,7 @@ impl CorrectionKeys {
             parts.iter().fold(0, |key: u64, part| mix(key.rotate_left(29) ^ part.0))
         };
         let index =
-            |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as usize + position.turn() as usize;
+            |key: u64| 2 * (key >> (u64::BITS - INDEX_BITS)) as u16 + position.turn() as u16;
         Self([
             index(position.pawn_key()),
             index(position.piece_key(Color::White)),
@@ -43,21 +45,28 @@ impl CorrectionKeys {
             index(mix((last.index() << 16 | before.index()) as u64)),
         ])
     }
+
+    #[inline(always)]
+    fn index(&self, feature: usize) -> usize {
+        usize::from(self.0[feature]) % ENTRIES
+    }
 }
 
 #[derive(Zeroable)]
-pub(super) struct Corrections([[i16; 2 << INDEX_BITS]; FEATURES]);
+pub(super) struct Corrections([[i16; ENTRIES]; FEATURES]);
 
 impl Corrections {
     #[inline(always)]
-    pub(super) fn prefetch(&self, keys: CorrectionKeys) {
-        self.0.iter().zip(keys.0).for_each(|(table, index)| cpu::prefetch(&table[index]));
+    pub(super) fn prefetch(&self, keys: &CorrectionKeys) {
+        for (feature, table) in self.0.iter().enumerate() {
+            cpu::prefetch(&table[keys.index(feature)]);
+        }
     }
 
     /// What to add to the evaluation.
     #[inline(always)]
-    pub(super) fn get(&self, keys: CorrectionKeys) -> i32 {
-        let entry = |feature: usize| i32::from(self.0[feature][keys.0[feature]]);
+    pub(super) fn get(&self, keys: &CorrectionKeys) -> i32 {
+        let entry = |feature: usize| i32::from(self.0[feature][keys.index(feature)]);
         let sum = entry(0) * p::pawn_correction_weight()
             + (entry(1) + entry(2)) * p::piece_correction_weight()
             + entry(3) * p::minor_correction_weight()
@@ -68,10 +77,10 @@ impl Corrections {
 
     /// A search of `depth` has found the corrected evaluation to be `error` too low.
     #[inline(always)]
-    pub(super) fn teach(&mut self, keys: CorrectionKeys, error: i32, depth: i32) {
+    pub(super) fn teach(&mut self, keys: &CorrectionKeys, error: i32, depth: i32) {
         let lesson = (error * depth * LEARNING_RATE).clamp(-LARGEST_LESSON, LARGEST_LESSON);
-        for (table, index) in self.0.iter_mut().zip(keys.0) {
-            nudge(&mut table[index], lesson, LIMIT);
+        for (feature, table) in self.0.iter_mut().enumerate() {
+            nudge(&mut table[keys.index(feature)], lesson, LIMIT);
         }
     }
 }

@@ -61,7 +61,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         finished: &mut Vec<RootMove>,
     ) -> Result<(), Stopped> {
         let control = self.meter.control;
-        self.evaluate(position, 0);
+        self.arrive(position, 0);
         let mut pace = Pace::new(MATE_CONFIRMATION);
         self.meter.spare_first_ply();
         for depth in self.job.first_depth..=control.plan.depth {

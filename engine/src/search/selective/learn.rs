@@ -39,7 +39,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         // What a capture wins is no error of the evaluation's.
         let is_quiet = !node.position.in_check() && !best.mv.is_noisy() && !node.excluded.is_some();
         if is_quiet && bound.settles(best.value, node.eval) && !best.value.is_decisive() {
-            let keys = self.correction_keys(node.position, node.ply);
+            let keys = &self.frames.above(node.ply, 0).correction_keys;
             self.memory.corrections.teach(keys, best.value - node.eval, node.depth);
         }
     }

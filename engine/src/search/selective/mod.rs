@@ -30,6 +30,7 @@ use super::control::{Meter, Stopped};
 use super::root::{Lines, RootMoves};
 use super::trail::Trail;
 use super::{Job, Reporter};
+use crate::eval::network::Survey;
 use crate::eval::{Evaluators, fortress};
 use crate::hash::{Entry, HashTable};
 use crate::value::{MAX_PLY, Value};
@@ -39,14 +40,18 @@ use crate::value::{MAX_PLY, Value};
 pub(crate) struct Memory {
     history: History,
     corrections: Corrections,
+    /// For each ply. They are too large to set up with the frames for every search.
+    surveys: [Survey; MAX_PLY + 1],
     pub(crate) evaluators: Evaluators,
 }
 
 /// What a node leaves for the nodes above and below it.
 #[derive(Clone, Copy)]
 struct Frame {
-    /// The network's value, and that with its correction; `Value::NONE` in check.
+    correction_keys: CorrectionKeys,
+    /// The network's value; `Value::NONE` until it is needed.
     raw_eval: Value,
+    /// That with its correction; `Value::NONE` in check.
     eval: Value,
     context: Context,
     /// The move being searched, its arrival, and the plies by which it is reduced.
@@ -69,6 +74,7 @@ impl Frames {
 
     fn new() -> Self {
         let blank = Frame {
+            correction_keys: CorrectionKeys::default(),
             raw_eval: Value::NONE,
             eval: Value::NONE,
             context: Context::default(),
@@ -136,10 +142,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
         (frame.mv, frame.arrival) = (mv, Arrival::of(position, mv));
         *next = *position;
         next.make(mv);
-        self.memory.corrections.prefetch(self.correction_keys(next, ply + 1));
         self.memory.evaluators.modern.record(position, mv, ply + 1);
         self.trail.record(next, ply + 1);
-        self.evaluate(next, ply + 1);
+        self.arrive(next, ply + 1);
         Ok(())
     }
 
@@ -149,40 +154,52 @@ impl<I: Isa> Searcher<'_, '_, I> {
         if entry.best.is_some() && position.is_legal(entry.best) { entry.best } else { Move::NONE }
     }
 
-    /// Evaluates a position on arrival, while its hash entry is on its way from memory. That costs
-    /// less than waiting for the entry would, so the entry keeps no evaluation.
+    /// Does for a new node what needs no hash entry, while that is on its way from memory.
     #[inline(always)]
-    fn evaluate(&mut self, position: &Position, ply: usize) {
-        let (isa, network, sums) = (self.isa, self.job.network, &mut self.memory.evaluators.modern);
-        self.frames.at(ply).raw_eval = if position.in_check() {
-            Value::NONE
-        } else {
-            isa.run(
-                #[inline(always)]
-                move || sums.evaluate(isa, network, position, ply),
-            )
-        };
+    fn arrive(&mut self, position: &Position, ply: usize) {
+        let last_moves = [self.frames.above(ply, 1).arrival, self.frames.above(ply, 2).arrival];
+        let (isa, network, frame) = (self.isa, self.job.network, self.frames.at(ply));
+        frame.correction_keys = CorrectionKeys::of(position, last_moves);
+        self.memory.corrections.prefetch(&frame.correction_keys);
+        frame.raw_eval = Value::NONE;
+        let survey = &mut self.memory.surveys[ply];
+        isa.run(
+            #[inline(always)]
+            move || survey.renew(isa, network, position),
+        );
     }
 
     #[inline(always)]
-    fn correction_keys(&self, position: &Position, ply: usize) -> CorrectionKeys {
-        CorrectionKeys::of(
-            position,
-            [self.frames.above(ply, 1).arrival, self.frames.above(ply, 2).arrival],
-        )
+    fn survey(&self, ply: usize) -> &Survey {
+        &self.memory.surveys[ply]
+    }
+
+    /// The network's value. A node may be searched several times, and is evaluated at most once.
+    #[inline(always)]
+    fn raw_eval(&mut self, position: &Position, ply: usize) -> Value {
+        let (isa, network, sums) = (self.isa, self.job.network, &mut self.memory.evaluators.modern);
+        let frame = self.frames.at(ply);
+        if frame.raw_eval == Value::NONE {
+            let motifs = self.memory.surveys[ply].motifs;
+            frame.raw_eval = isa.run(
+                #[inline(always)]
+                move || sums.evaluate_given(isa, network, position, motifs, ply),
+            );
+        }
+        frame.raw_eval
     }
 
     /// The evaluation, faded as the fifty-move draw nears and corrected by experience; and the
     /// size of that correction.
     #[inline(always)]
-    fn corrected(&self, position: &Position, ply: usize) -> (Value, i32) {
-        let raw_eval = self.frames.above(ply, 0).raw_eval;
+    fn corrected(&mut self, position: &Position, ply: usize) -> (Value, i32) {
+        let raw_eval = self.raw_eval(position, ply);
         if fortress::is_discounted(position, raw_eval) {
             return (raw_eval, 0);
         }
         let idle = i32::from(position.halfmove_clock().min(100));
         let faded = raw_eval.0 * (params::fading_halfmoves() - idle) / params::fading_halfmoves();
-        let correction = self.memory.corrections.get(self.correction_keys(position, ply));
+        let correction = self.memory.corrections.get(&self.frames.above(ply, 0).correction_keys);
         (Value::evaluation(faded + correction), correction.abs())
     }
 

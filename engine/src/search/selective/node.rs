@@ -234,7 +234,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             Self::legal_hash_move(node.position, &node.entry)
         };
         let earlier = self.frames.earlier_moves(node.ply);
-        let threats = self.memory.evaluators.modern.threats(node.position, node.ply);
+        let threats = self.survey(node.ply).threats();
         node.context = Context { threats, earlier };
         self.frames.at(node.ply).context = node.context;
     }
@@ -253,7 +253,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let mut best = Best { value: -Value::INFINITE, mv: Move::NONE };
         let (mut number, mut next) = (0, *position);
 
-        while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &node.context) {
+        while let Some(mv) = self.pick(&mut picker, position, ply, &node.context) {
             if mv == node.excluded || (is_root && !self.start_root_move(mv, number)) {
                 continue;
             }

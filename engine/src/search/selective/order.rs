@@ -1,10 +1,11 @@
 //! Move ordering with staged generation: each batch of moves is made only when it is needed.
 
 use reedswitch_chess::cpu::Isa;
-use reedswitch_chess::{Bitboard, Kind, Move, MoveList, MoveSet, Position, attacks};
+use reedswitch_chess::{Kind, Move, MoveList, MoveSet, Position};
 
 use super::history::{Context, History};
-use super::params as p;
+use super::{Searcher, params as p};
+use crate::eval::network::Survey;
 use crate::search::batch::Batch;
 
 /// MVV-LVA with capture history in place of the attacker: how much the victim outweighs it.
@@ -79,29 +80,10 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    pub(super) fn next<I: Isa>(
-        &mut self,
-        isa: I,
-        position: &Position,
-        history: &History,
-        context: &Context,
-    ) -> Option<Move> {
-        if self.stage == Stage::HashMove {
-            self.stage = Stage::GenerateNoisy;
-            if self.hash_move.is_some() {
-                return Some(self.hash_move);
-            }
-        }
-        isa.run(
-            #[inline(always)]
-            move || self.next_generated(position, history, context),
-        )
-    }
-
-    #[inline(always)]
     fn next_generated(
         &mut self,
         position: &Position,
+        survey: &Survey,
         history: &History,
         context: &Context,
     ) -> Option<Move> {
@@ -109,11 +91,13 @@ impl MovePicker {
             self.stage = Stage::GoodNoisy;
             let score =
                 |mv| VICTIM_WEIGHT * position.material_gain(mv) + history.noisy(position, mv) / 2;
-            position.for_each_move(MoveSet::Noisy, |mv| self.batch.moves.push(mv));
+            position.for_each_move_given(survey.threats(), MoveSet::Noisy, |mv| {
+                self.batch.moves.push(mv);
+            });
             self.batch.score(score);
         }
         if self.stage == Stage::GoodNoisy {
-            if let Some(mv) = self.next_good_noisy(position, history) {
+            if let Some(mv) = self.next_good_noisy(position, survey, history) {
                 return Some(mv);
             }
             if self.threshold.is_some() && !self.wants_checks {
@@ -122,7 +106,7 @@ impl MovePicker {
             self.stage = Stage::Killer;
         }
         if self.wants_checks {
-            return self.next_check(position);
+            return self.next_check(position, survey);
         }
         if self.skips_quiets {
             self.stage = Stage::BadNoisy;
@@ -138,18 +122,18 @@ impl MovePicker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            let (checks, perils) = (checking_squares(position), perilous_squares(position));
             self.batch.moves.clear();
-            position.for_each_move_given(context.threats, MoveSet::Quiet, |mv| {
+            position.for_each_move_given(survey.threats(), MoveSet::Quiet, |mv| {
                 self.batch.moves.push(mv);
             });
             self.batch.score(
                 #[inline(always)]
                 |mv| {
                     let kind = position.mover(mv);
-                    let gives_check = checks[kind].has(mv.to()) && position.exchange_wins(mv, 0);
-                    let escapes = i32::from(perils[kind].has(mv.from()))
-                        - i32::from(perils[kind].has(mv.to()));
+                    let gives_check = survey.gives_direct_check(position, mv)
+                        && survey.exchange_wins(position, mv, 0);
+                    let perils = survey.perils(kind);
+                    let escapes = i32::from(perils.has(mv.from())) - i32::from(perils.has(mv.to()));
                     history.quiet(position, context, mv)
                         + p::check_order_bonus() * i32::from(gives_check)
                         + p::escape_order_bonus() / Kind::Pawn.value() * kind.value() * escapes
@@ -169,23 +153,23 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn next_check(&mut self, position: &Position) -> Option<Move> {
+    fn next_check(&mut self, position: &Position, survey: &Survey) -> Option<Move> {
         if self.stage != Stage::Quiet {
             self.stage = Stage::Quiet;
-            let checks = checking_squares(position);
             self.batch.moves.clear();
-            position.for_each_move(
+            position.for_each_move_given(
+                survey.threats(),
                 MoveSet::Quiet,
                 #[inline(always)]
                 |mv| {
-                    if checks[position.mover(mv)].has(mv.to()) {
+                    if survey.gives_direct_check(position, mv) {
                         self.batch.moves.push(mv);
                     }
                 },
             );
         }
         while let Some(mv) = self.batch.moves.pop() {
-            if position.exchange_wins(mv, 0) {
+            if survey.exchange_wins(position, mv, 0) {
                 return Some(mv);
             }
         }
@@ -193,7 +177,12 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn next_good_noisy(&mut self, position: &Position, history: &History) -> Option<Move> {
+    fn next_good_noisy(
+        &mut self,
+        position: &Position,
+        survey: &Survey,
+        history: &History,
+    ) -> Option<Move> {
         while let Some(mv) = self.batch.take_best() {
             if mv == self.hash_move {
                 continue;
@@ -203,7 +192,7 @@ impl MovePicker {
                 None => -history.noisy(position, mv) / p::good_capture_history_divisor(),
             };
             if mv.promotion().is_none_or(|kind| kind == Kind::Queen)
-                && position.exchange_wins(mv, threshold)
+                && survey.exchange_wins(position, mv, threshold)
             {
                 return Some(mv);
             }
@@ -213,42 +202,26 @@ impl MovePicker {
     }
 }
 
-/// For each kind of man, the squares from which it would give check.
-#[inline(always)]
-fn checking_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied) = (!position.turn(), position.occupied());
-    let king = position.king(them);
-    let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-    [
-        attacks::pawn(them, king),
-        attacks::knight(king),
-        diagonal,
-        straight,
-        diagonal | straight,
-        Bitboard::EMPTY,
-    ]
-}
-
-/// For each kind of man, the squares on which a lesser man of the opponent's could take it.
-#[inline(always)]
-fn perilous_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied) = (!position.turn(), position.occupied());
-    let reach = |kind: Kind| {
-        let mut reach = Bitboard::EMPTY;
-        for square in position.pieces(them, kind) {
-            reach |= attacks::of(them, kind, square, occupied);
+impl<I: Isa> Searcher<'_, '_, I> {
+    /// The next move of the node at `ply`.
+    #[inline(always)]
+    pub(super) fn pick(
+        &self,
+        picker: &mut MovePicker,
+        position: &Position,
+        ply: usize,
+        context: &Context,
+    ) -> Option<Move> {
+        if picker.stage == Stage::HashMove {
+            picker.stage = Stage::GenerateNoisy;
+            if picker.hash_move.is_some() {
+                return Some(picker.hash_move);
+            }
         }
-        reach
-    };
-    let of_pawns = attacks::pawns(them, position.pieces(them, Kind::Pawn));
-    let of_minors = of_pawns | reach(Kind::Knight) | reach(Kind::Bishop);
-    [Bitboard::EMPTY, of_pawns, of_pawns, of_minors, of_minors | reach(Kind::Rook), Bitboard::EMPTY]
-}
-
-/// Whether the man that moves gives check, which is nearly all checks and needs no move made.
-#[inline(always)]
-pub(super) fn gives_direct_check(position: &Position, mv: Move) -> bool {
-    let them = !position.turn();
-    attacks::of(them, position.mover(mv), position.king(them), position.occupied()).has(mv.to())
-        && position.mover(mv) != Kind::King
+        let (survey, history) = (self.survey(ply), &self.memory.history);
+        self.isa.run(
+            #[inline(always)]
+            move || picker.next_generated(position, survey, history, context),
+        )
+    }
 }

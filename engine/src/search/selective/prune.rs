@@ -6,7 +6,7 @@ use reedswitch_chess::{Color, Move};
 use super::Searcher;
 use super::history::Arrival;
 use super::node::{Best, Candidate, Node, Task};
-use super::order::{MovePicker, gives_direct_check};
+use super::order::MovePicker;
 use super::params::{self as p, PLY};
 use super::quiesce::{CAPTURES_ONLY, WITH_CHECKS};
 use crate::Bound;
@@ -126,7 +126,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         (frame.mv, frame.arrival) = (Move::NONE, Arrival::NONE);
         self.memory.evaluators.modern.record_pass(ply + 1);
         self.trail.record_pass(&next, ply + 1);
-        self.evaluate(&next, ply + 1);
+        self.arrive(&next, ply + 1);
 
         let lead = ((node.estimate - node.beta) / p::null_move_lead_divisor())
             .min(p::null_move_lead_limit());
@@ -186,7 +186,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let mut picker = MovePicker::new(node.entry.best, Move::NONE);
         picker.keep_only_noisy(position, goal - node.eval);
         let mut next = *position;
-        while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &node.context) {
+        while let Some(mv) = self.pick(&mut picker, position, ply, &node.context) {
             self.play(position, mv, ply, &mut next)?;
             let task = Task::test(-goal + 1, depth, ply + 1, !node.expects_cut);
             let mut value = -self.quiesce::<false>(&next, Task { depth: CAPTURES_ONLY, ..task })?;
@@ -209,7 +209,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         candidate: Candidate,
         picker: &mut MovePicker,
     ) -> bool {
-        let (position, mv) = (node.position, candidate.mv);
+        let (position, survey, mv) = (node.position, self.survey(node.ply), candidate.mv);
         // Near the root the best line must be right even in a shallow search, and that is cheap.
         let is_top_of_line = node.is_pv && node.ply as i32 <= p::unpruned_pv_plies();
         if is_top_of_line || position.officers(position.turn()).is_empty() {
@@ -217,11 +217,11 @@ impl<I: Isa> Searcher<'_, '_, I> {
         }
         // A check may mate whatever the evaluation says. One that gives much away is worth its
         // time only if the plan follows checks, or for a side that is winning anyway.
-        if gives_direct_check(position, mv) {
+        if survey.gives_direct_check(position, mv) {
             return !self.follows_checks
                 && node.alpha.0 <= p::hunting_lead()
                 && !picker.is_at_good_noisy()
-                && !position.exchange_wins(mv, -p::noisy_exchange_margin() * node.depth);
+                && !survey.exchange_wins(position, mv, -p::noisy_exchange_margin() * node.depth);
         }
         if Self::late_move_pruning(node, candidate) && !mv.is_noisy() {
             picker.skip_quiets();
@@ -244,14 +244,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
             if Self::history_pruning(node, candidate) {
                 return true;
             }
-            // Nothing can be lost on a square that the opponent does not attack.
-            if !node.context.threats.has(mv.to()) && !node.context.threats.has(mv.from()) {
-                return false;
-            }
             -p::quiet_exchange_margin() * depth * depth
         };
         // SEE pruning: it loses more than this depth could win back.
-        !position.exchange_wins(mv, threshold)
+        !survey.exchange_wins(position, mv, threshold)
     }
 
     /// About the depth that a quiet move would get, from the weightiest terms of its reduction.

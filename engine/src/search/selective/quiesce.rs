@@ -5,7 +5,7 @@ use reedswitch_chess::{Move, Position};
 
 use super::history::Context;
 use super::node::Task;
-use super::order::{MovePicker, gives_direct_check};
+use super::order::MovePicker;
 use super::{Searcher, params as p};
 use crate::Bound;
 use crate::hash::Entry;
@@ -84,11 +84,13 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let mut picker = MovePicker::new(hash_move, Move::NONE);
         let mut context = Context::default();
         if position.in_check() {
-            context =
-                Context { threats: position.threats(), earlier: self.frames.earlier_moves(ply) };
+            context = Context {
+                threats: self.survey(ply).threats(),
+                earlier: self.frames.earlier_moves(ply),
+            };
         } else {
             picker.keep_only_noisy(position, -p::quiescence_exchange_margin());
-            if found.depth == WITH_CHECKS {
+            if found.depth == WITH_CHECKS && self.survey(ply).may_check_quietly() {
                 picker.add_checks();
             }
         }
@@ -99,7 +101,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         // A board full of queens has captures without end.
         let is_far_out = depth < -p::quiescence_plies();
 
-        while let Some(mv) = picker.next(self.isa, position, &self.memory.history, &context) {
+        while let Some(mv) = self.pick(&mut picker, position, ply, &context) {
             if is_far_out && !found.value.is_loss() && (searched > 0 || mv.to() != last_target) {
                 continue;
             }
@@ -110,7 +112,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 }
             } else if mv.to() != last_target
                 && mv.promotion().is_none()
-                && !gives_direct_check(position, mv)
+                && !self.survey(ply).gives_direct_check(position, mv)
             {
                 if searched >= p::quiescence_move_limit() {
                     continue;
@@ -118,7 +120,9 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 // Delta pruning: the exchange must make up most of the gap to alpha.
                 let gap = (alpha - hope) * 2 / 3;
                 let needed = if hope <= alpha { gap.max(1) } else { gap };
-                if (mv.is_capture() || hope <= alpha) && !position.exchange_wins(mv, needed) {
+                if (mv.is_capture() || hope <= alpha)
+                    && !self.survey(ply).exchange_wins(position, mv, needed)
+                {
                     found.value = found.value.max(hope.min(alpha));
                     continue;
                 }
