@@ -2,7 +2,7 @@
 
 use reedswitch_chess::{Bitboard, Color, Kind, Position, Square};
 use reedswitch_engine::network::{
-    Input, MOTIFS, Motifs, Network, Shape, UNITS_PER_OUTPUT, View, bucket,
+    FADING_HALFMOVES, Input, MOTIFS, Motifs, Network, Shape, UNITS_PER_OUTPUT, View, bucket,
 };
 
 use crate::games::Record;
@@ -17,6 +17,7 @@ pub(super) struct Example {
     men: [u64; 2],
     motifs: Motifs,
     turn: Color,
+    halfmove_clock: u8,
     /// The side to move's, then the other's.
     kings: [Square; 2],
     /// The expected score of the side to move, from 0 to 1.
@@ -60,7 +61,7 @@ pub(super) fn expected_score(output: f32) -> f32 {
     1.0 / (1.0 + (-output).exp())
 }
 
-pub(super) fn score_of_value(value: i32) -> f32 {
+fn score_of_value(value: i32) -> f32 {
     expected_score(value as f32 / UNITS_PER_OUTPUT)
 }
 
@@ -80,9 +81,21 @@ impl Example {
             men,
             motifs: Motifs::of(position),
             turn,
+            halfmove_clock: position.halfmove_clock().min(100) as u8,
             kings,
             target,
         }
+    }
+
+    /// The share of an output that the search would use here. The targets come from searches, so a
+    /// network that learnt them as they are would have its values faded twice.
+    pub(super) fn fading(&self) -> f32 {
+        1.0 - f32::from(self.halfmove_clock) / FADING_HALFMOVES as f32
+    }
+
+    /// The expected score that a static value stands for here.
+    pub(super) fn score(&self, value: i32) -> f32 {
+        expected_score(self.fading() * value as f32 / UNITS_PER_OUTPUT)
     }
 
     pub(super) fn output_bucket(&self) -> usize {

@@ -114,9 +114,9 @@ impl Pass {
         self.by_output_bias = [0.0; _];
         let mut loss = 0.0;
         for (example, &output) in batch.iter().zip(&self.outputs) {
-            let score = expected_score(output);
+            let score = expected_score(example.fading() * output);
             let error = score - example.target;
-            let slope = 2.0 * error * score * (1.0 - score);
+            let slope = 2.0 * error * score * (1.0 - score) * example.fading();
             loss += f64::from(error * error);
             self.by_output.push(slope);
             self.by_output_bias[example.output_bucket()] += slope;
@@ -230,6 +230,19 @@ mod tests {
             check(&|grid, index| &mut grid.columns[index / 64 % 2][row(index)].0[index % 64]);
         }
         check(&|grid, index| &mut grid.output_biases[index % BUCKETS]);
+    }
+
+    #[test]
+    fn a_network_that_gave_the_faded_targets_has_nothing_to_learn() {
+        let network = Network::built_in();
+        let weights = Grid::from_rows(network.width(), &network.dequantise());
+        let position = Position::from_fen("4k3/5pp1/8/8/8/8/4PPP1/4K3 w - - 88 90").unwrap();
+        let loss = |share: f32| {
+            let output = share * network.output(&position) as f32 / UNITS_PER_OUTPUT;
+            let example = Example::new(&position, expected_score(output));
+            Pass::default().forward(network.shape(), &weights, &[example])
+        };
+        assert!(loss(0.6) < 1e-6 && loss(1.0) > 1e-4, "{} {}", loss(0.6), loss(1.0));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use reedswitch_chess::{Move, MoveSet, Position};
 use reedswitch_engine::network::Network;
 use reedswitch_engine::tuning;
 
-use super::example::{Example, Labelling, score_of_value};
+use super::example::{Example, Labelling};
 use crate::games::Record;
 
 /// One game in this many is held out, and fewer once that gives more than a number.
@@ -28,11 +28,13 @@ pub(super) enum Teacher {
 
 impl Teacher {
     #[inline(always)]
-    fn score(&self, position: &Position) -> f32 {
-        score_of_value(match self {
+    fn label(&self, position: &Position) -> Example {
+        let mut example = Example::new(position, 0.0);
+        example.target = example.score(match self {
             Self::HandWritten => tuning::value(position),
             Self::Network(network) => network.output(position),
-        })
+        });
+        example
     }
 }
 
@@ -59,7 +61,7 @@ impl Supply {
                 continue;
             }
             for (position, target) in labelling.label(&record) {
-                teachers_loss += f64::from(teacher.score(&position) - target).powi(2);
+                teachers_loss += f64::from(teacher.label(&position).target - target).powi(2);
                 validation.push(Example::new(&position, target));
             }
         }
@@ -108,7 +110,7 @@ impl Supply {
                     let capture = winning_capture(&position);
                     if capture.is_none() && !position.in_check() {
                         let Some(slot) = slots.next() else { return };
-                        *slot = Example::new(&position, self.teacher.score(&position));
+                        *slot = self.teacher.label(&position);
                     }
                     let Some(mv) = capture.or_else(|| plausible_move(&position, rng)) else {
                         break;

@@ -42,6 +42,8 @@ pub const WIDTH_STEP: usize = Block::LANES;
 pub const MAX_WIDTH: usize = 1024;
 /// The value of an output of 1. Training reads the output as the log of the odds of winning.
 pub const UNITS_PER_OUTPUT: f32 = 256.0;
+/// The search fades the output as the fifty-move draw nears, as if to reach zero at this count.
+pub const FADING_HALFMOVES: i32 = 220;
 /// No input weight or bias may exceed this, so that the sum for a full board fits in 16 bits.
 pub const INPUT_WEIGHT_LIMIT: f32 = (i16::MAX / 33 / INPUT_ONE) as f32;
 /// No motif's weight may exceed this, so that all of them fit in what those leave.

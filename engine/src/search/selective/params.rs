@@ -84,8 +84,8 @@ params! {
 
     /// Near the fifty-move limit a stored value may ignore the draw.
     hash_cutoff_halfmove_limit = 90;
-    /// The evaluation would reach zero at this halfmove clock.
-    fading_halfmoves = 220;
+    /// Networks are trained for the default.
+    fading_halfmoves = crate::network::FADING_HALFMOVES;
 
     hindsight_extension_reduction = 3;
     hindsight_reduction_margin = 100;
