@@ -26,14 +26,18 @@ pub(super) fn look_for_mate(
     if most_nodes < FEWEST_NODES || matches!(line.score, Score::Mate(_)) || may_be_drawn(game) {
         return;
     }
-    let query =
-        Query { position: game.position(), within: WITHIN, goal: Goal::Shortest, first_moves };
-    let report = solver.solve(&query, &|nodes| nodes >= most_nodes || stop.load(Relaxed), &|_| {});
-    line.nodes += report.nodes;
-    if let Some(mate) = report.mates.first() {
-        (line.score, line.bound) = (Score::Mate(mate.length().into()), Bound::Exact);
-        line.moves = mate.line().iter().copied().collect();
-    }
+    let mut solve = |within, goal| {
+        let query = Query { position: game.position(), within, goal, first_moves };
+        let should_stop = |nodes| nodes >= most_nodes || stop.load(Relaxed);
+        let report = solver.solve(&query, &should_stop, &|_| {});
+        line.nodes += report.nodes;
+        report.mates.into_iter().next()
+    };
+    // Asked for the shortest at once, it would spend these few nodes on ruling out short mates.
+    let Some(found) = solve(WITHIN, Goal::AnyMate) else { return };
+    let mate = solve(found.length(), Goal::Shortest).unwrap_or(found);
+    (line.score, line.bound) = (Score::Mate(mate.length().into()), Bound::Exact);
+    line.moves = mate.line().iter().copied().collect();
 }
 
 /// The solver knows neither repetition nor the fifty-move rule.
