@@ -1,6 +1,6 @@
 //! The squares that each kind of man attacks, and the lines between squares.
 
-pub use crate::magic::{bishop, rook};
+pub use crate::sliders::{bishop, rook};
 use crate::{Bitboard, Color, Kind, Square};
 
 type Steps = &'static [(i32, i32)];
@@ -19,7 +19,7 @@ static BETWEEN: [[Bitboard; 64]; 64] = lines(false);
 static RAY: [[Bitboard; 64]; 64] = lines(true);
 
 /// The squares passed when `step` is repeated up to `count` times.
-const fn walk(from: usize, step: (i32, i32), count: i32) -> u64 {
+pub(crate) const fn walk(from: usize, step: (i32, i32), count: i32) -> u64 {
     let (mut squares, mut n) = (0, 1);
     while n <= count {
         let (file, rank) = (from as i32 % 8 + n * step.0, from as i32 / 8 + n * step.1);

@@ -16,7 +16,6 @@ mod bitboard;
 mod castling;
 mod exchange;
 mod game;
-mod magic;
 mod movegen;
 mod moves;
 mod notation;
@@ -24,6 +23,7 @@ mod perft;
 mod piece;
 mod position;
 mod setup;
+mod sliders;
 mod square;
 mod zobrist;
 
