@@ -6,7 +6,6 @@ use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Color, Kind, Move, Position};
 
 use super::perspective::Perspective;
-use super::reach::Reach;
 use super::refresh::RefreshCache;
 use super::simd::{Block, Simd, with_simd};
 use super::{Input, MAX_BLOCKS, Motifs, Network, bucket, known_value, motif_table};
@@ -91,8 +90,7 @@ impl Accumulators {
     ) -> Value {
         let mut motifs = Motifs::NONE;
         if network.shape.has_motifs() {
-            motifs =
-                with_simd!(isa, |simd| Motifs::find(Reach::of(simd.quad(), position), position));
+            motifs = with_simd!(isa, |simd| Motifs::find(simd, position));
         }
         self.evaluate_given(isa, network, position, motifs, ply)
     }

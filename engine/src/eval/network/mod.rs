@@ -29,7 +29,6 @@ pub use self::format::NetworkError;
 pub use self::inputs::{BUCKETS, INPUTS, Input, View, bucket};
 pub use self::motifs::{MOTIFS, Motifs};
 use self::perspective::Perspective;
-use self::reach::Reach;
 pub use self::shape::Shape;
 use self::simd::{Block, Simd, with_simd};
 pub(crate) use self::survey::Survey;
@@ -134,7 +133,7 @@ impl Network {
                 count += 1;
             });
             if turn == 0 && self.shape.has_motifs() {
-                for motif in Motifs::find(Reach::of(simd.quad(), position), position).indices() {
+                for motif in Motifs::find(simd, position).indices() {
                     rows[count % 128] = self.row(self.shape.motif_rows().start + motif);
                     count += 1;
                 }

@@ -27,19 +27,27 @@ impl Motifs {
     pub fn of(position: &Position) -> Self {
         dispatch!(|isa| isa.run(
             #[inline(always)]
-            move || Self::find(Reach::of(isa.quad(), position), position)
+            move || Self::find(isa, position)
         ))
     }
 
     #[inline(always)]
-    pub(super) fn find(reach: Reach<impl Quad>, position: &Position) -> Self {
+    pub(super) fn find(simd: impl Simd, position: &Position) -> Self {
+        Self::within(Reach::of(simd.quad(), position), position)
+    }
+
+    /// The same for a caller that already has the men's reach.
+    #[inline(always)]
+    pub(super) fn within(reach: Reach<impl Quad>, position: &Position) -> Self {
         let attack = Attack::of(reach, position);
-        let flags = pack(attack.on_pieces(), 0)
-            | pack(attack.on_the_king(), 8)
-            | pack(attack.on_pawns(), 16)
-            | pack(attack.to_come(), 24);
-        let [whites, blacks, ..] = flags.lanes();
-        Self((whites | blacks << 32).rotate_left(32 * position.turn() as u32))
+        let flags = [
+            Quad::flags(attack.on_pieces()),
+            Quad::flags(attack.on_the_king()),
+            Quad::flags(attack.on_pawns()),
+            Quad::flags(attack.to_come()),
+        ];
+        let groups = std::array::from_fn(|group| flags[group % 4][group / 4]);
+        Self(u64::from_le_bytes(groups).rotate_left(32 * position.turn() as u32))
     }
 
     /// Their numbers, in rising order.
@@ -215,14 +223,4 @@ impl<'a, Q: Quad> Attack<'a, Q> {
             (self.slider_checks() & to_loose).merged() | (self.queen_checks() & to_loose.merged()),
         ]
     }
-}
-
-/// A bit for each motif that is there, from the bit `first` upwards.
-#[inline(always)]
-fn pack<Q: Quad>(motifs: [Q; 8], first: usize) -> Q {
-    let mut flags = motifs[0].both(0);
-    for (index, squares) in motifs.into_iter().enumerate() {
-        flags = flags | (squares.any() & squares.both(1 << (first + index)));
-    }
-    flags
 }

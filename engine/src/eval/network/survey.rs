@@ -34,7 +34,7 @@ impl Survey {
             self.note(&reach, position);
             self.motifs = Motifs::NONE;
             if network.shape.has_motifs() && !position.in_check() {
-                self.motifs = Motifs::find(reach, position);
+                self.motifs = Motifs::within(reach, position);
             }
         });
         if position.in_check() {

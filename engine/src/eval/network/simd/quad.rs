@@ -21,6 +21,17 @@ pub(in super::super) trait Quad:
     fn without_first(self) -> Self;
     /// All squares where it has any.
     fn any(self) -> Self;
+
+    /// For White and for Black, a bit for each set that has any squares in the first half.
+    #[inline(always)]
+    fn flags(sets: [Self; 8]) -> [u8; 2] {
+        let mut flags = sets[0].with([0; 4]);
+        for (index, squares) in sets.into_iter().enumerate() {
+            flags = flags | (squares.any() & squares.with([1 << index; 4]));
+        }
+        let [whites, blacks, ..] = flags.lanes();
+        [whites as u8, blacks as u8]
+    }
 }
 
 /// The same in plain Rust.

@@ -2,7 +2,8 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m256i, _mm256_add_epi64, _mm256_and_si256, _mm256_cmpeq_epi64, _mm256_or_si256,
+    __m128i, __m256i, _mm_cmpeq_epi8, _mm_movemask_epi8, _mm_packs_epi16, _mm_shuffle_epi8,
+    _mm256_add_epi64, _mm256_and_si256, _mm256_cmpeq_epi64, _mm256_or_si256,
     _mm256_permute4x64_epi64, _mm256_shuffle_epi32, _mm256_sllv_epi64, _mm256_srlv_epi64,
     _mm256_xor_si256,
 };
@@ -82,6 +83,22 @@ impl Quad for Avx2Quad {
     fn any(self) -> Self {
         // SAFETY: `self` proves that the processor has AVX2.
         !Self(unsafe { _mm256_cmpeq_epi64(self.0, cast([0_u64; 4])) })
+    }
+
+    /// Saturation narrows each set to a byte, and never makes zero of anything else.
+    #[inline(always)]
+    fn flags(sets: [Self; 8]) -> [u8; 2] {
+        const BY_SIDE: [u8; 16] = [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15];
+        let set = |index: usize| -> __m128i { cast::<_, [__m128i; 2]>(sets[index].0)[0] };
+        // SAFETY: `sets` prove that the processor has AVX2.
+        let empty = unsafe {
+            let narrow = _mm_packs_epi16;
+            let first = narrow(narrow(set(0), set(1)), narrow(set(2), set(3)));
+            let second = narrow(narrow(set(4), set(5)), narrow(set(6), set(7)));
+            let bytes = _mm_shuffle_epi8(narrow(first, second), cast(BY_SIDE));
+            _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, cast([0_u8; 16])))
+        };
+        (!empty as u16).to_le_bytes()
     }
 }
 
