@@ -28,12 +28,17 @@ pub(super) enum Teacher {
 
 impl Teacher {
     #[inline(always)]
-    fn label(&self, position: &Position) -> Example {
-        let mut example = Example::new(position, 0.0);
-        example.target = example.score(match self {
+    fn value(&self, position: &Position) -> i32 {
+        match self {
             Self::HandWritten => tuning::value(position),
             Self::Network(network) => network.output(position),
-        });
+        }
+    }
+
+    #[inline(always)]
+    fn label(&self, position: &Position) -> Example {
+        let mut example = Example::new(position, 0.0);
+        example.target = example.score(self.value(position));
         example
     }
 }
@@ -61,8 +66,10 @@ impl Supply {
                 continue;
             }
             for (position, target) in labelling.label(&record) {
-                teachers_loss += f64::from(teacher.label(&position).target - target).powi(2);
-                validation.push(Example::new(&position, target));
+                let example = Example::new(&position, target);
+                let guess = example.score(teacher.value(&position));
+                teachers_loss += f64::from(guess - target).powi(2);
+                validation.push(example);
             }
         }
         teachers_loss /= validation.len() as f64;

@@ -97,11 +97,6 @@ impl Frames {
     fn above(&self, ply: usize, plies_up: usize) -> &Frame {
         &self.0[Self::BEFORE + ply - plies_up]
     }
-
-    #[inline(always)]
-    fn earlier_moves(&self, ply: usize) -> [Arrival; 3] {
-        [self.above(ply, 1).arrival, self.above(ply, 2).arrival, self.above(ply, 4).arrival]
-    }
 }
 
 /// One thread's search of one position.
@@ -172,6 +167,12 @@ impl<I: Isa> Searcher<'_, '_, I> {
     #[inline(always)]
     fn survey(&self, ply: usize) -> &Survey {
         &self.memory.surveys[ply]
+    }
+
+    #[inline(always)]
+    fn context(&self, ply: usize) -> Context {
+        let ago = |plies| self.frames.above(ply, plies).arrival;
+        Context { threats: self.survey(ply).threats(), earlier: [ago(1), ago(2), ago(4)] }
     }
 
     /// The network's value. A node may be searched several times, and is evaluated at most once.

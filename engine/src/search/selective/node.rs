@@ -233,9 +233,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         } else {
             Self::legal_hash_move(node.position, &node.entry)
         };
-        let earlier = self.frames.earlier_moves(node.ply);
-        let threats = self.survey(node.ply).threats();
-        node.context = Context { threats, earlier };
+        node.context = self.context(node.ply);
         self.frames.at(node.ply).context = node.context;
     }
 

@@ -84,10 +84,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let mut picker = MovePicker::new(hash_move, Move::NONE);
         let mut context = Context::default();
         if position.in_check() {
-            context = Context {
-                threats: self.survey(ply).threats(),
-                earlier: self.frames.earlier_moves(ply),
-            };
+            context = self.context(ply);
         } else {
             picker.keep_only_noisy(position, -p::quiescence_exchange_margin());
             if found.depth == WITH_CHECKS && self.survey(ply).may_check_quietly() {
