@@ -10,6 +10,7 @@ import gzip
 import json
 import math
 import random
+import shutil
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -159,6 +160,11 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=1500, help="for each rating")
     parser.add_argument("--ratings", type=int, nargs="+", default=[1100, 1500, 1900])
     args = parser.parse_args()
+    for option, program in (("--engine", args.engine), ("--stockfish", args.stockfish)):
+        if not shutil.which(program):
+            parser.error(f"{option}: cannot find the program {program!r}")
+    if not args.games.is_file():
+        parser.error(f"cannot find the file {str(args.games)!r}")
 
     known = json.loads(args.judgements.read_text()) if args.judgements.exists() else {}
     choices = list(held_out(args.games, args.ratings))
