@@ -1,6 +1,6 @@
 //! Static exchange evaluation (SEE): the material outcome of all captures on one square.
 
-use crate::{Kind, Move, Position, attacks};
+use crate::{Bitboard, Kind, Move, Position, Square, attacks};
 
 impl Position {
     /// The material that a legal move wins at once, by capture and by promotion.
@@ -33,8 +33,7 @@ impl Position {
             if takers.is_empty() {
                 break;
             }
-            let is_present = |&kind: &Kind| (takers & self.kind(kind)).any();
-            let cheapest = Kind::ALL.into_iter().find(is_present).unwrap_or(Kind::King);
+            let (cheapest, taker) = self.cheapest(takers);
             if cheapest == Kind::King && (attackers & self.side(last_to_take)).any() {
                 break;
             }
@@ -44,12 +43,23 @@ impl Position {
             if surplus >= exposed.value() {
                 break;
             }
-            occupied ^= (takers & self.kind(cheapest)).first().bit();
+            occupied ^= taker.bit();
             attackers |= (attacks::bishop(square, occupied) & self.diagonal_sliders())
                 | (attacks::rook(square, occupied) & self.straight_sliders());
             attackers &= occupied;
         }
         last_to_take == self.turn()
+    }
+
+    /// The least of some men. Which kind that is cannot be predicted, so there is no branch.
+    #[inline(always)]
+    fn cheapest(&self, men: Bitboard) -> (Kind, Square) {
+        let mut least = men;
+        for kind in [Kind::Queen, Kind::Rook, Kind::Bishop, Kind::Knight, Kind::Pawn] {
+            let of_kind = men & self.kind(kind);
+            least = std::hint::select_unpredictable(of_kind.any(), of_kind, least);
+        }
+        (self.kind_on(least.first()).unwrap_or(Kind::King), least.first())
     }
 }
 

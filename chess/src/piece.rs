@@ -70,7 +70,9 @@ impl Kind {
     /// Its traditional worth in centipawns; a king, which cannot be traded, has none.
     #[inline(always)]
     pub const fn value(self) -> i32 {
-        [100, 300, 300, 500, 900, 0][self as usize]
+        // Without the reference, the array would be built on the stack for every call.
+        const VALUES: &[i32; 6] = &[100, 300, 300, 500, 900, 0];
+        VALUES[self as usize]
     }
 }
 

@@ -2,16 +2,18 @@
 //! or two, so this beats sorting.
 
 use arrayvec::ArrayVec;
+use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{MAX_MOVES, Move, MoveList};
+
+use super::largest::{LANES, largest};
 
 /// A key is a move's score above its place in the list, so that the largest key names the move.
 const PLACE_BITS: u32 = 9;
 const TAKEN: i32 = i32::MIN;
-/// Keys are padded to a multiple of this, so that finding the largest is a few vector steps.
-const LANES: usize = 8;
 
 pub(super) struct Batch {
     pub(super) moves: MoveList,
+    /// Padded, so that every key is in a whole chunk of lanes.
     keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
 }
 
@@ -25,22 +27,17 @@ impl Batch {
     #[inline(always)]
     pub(super) fn score(&mut self, score: impl Fn(Move) -> i32) {
         self.keys.clear();
-        for (place, &mv) in self.moves.iter().enumerate() {
-            self.keys.push(score(mv) << PLACE_BITS | place as i32);
-        }
+        self.keys.extend((0..).zip(&self.moves).map(
+            #[inline(always)]
+            |(place, &mv)| score(mv) << PLACE_BITS | place,
+        ));
         // There is always room, and the incomplete chunk that this may leave is all padding.
         let _ = self.keys.try_extend_from_slice(&[TAKEN; LANES - 1]);
     }
 
     #[inline(always)]
-    pub(super) fn take_best(&mut self) -> Option<Move> {
-        let mut best = [TAKEN; LANES];
-        for chunk in self.keys.as_chunks::<LANES>().0 {
-            for lane in 0..LANES {
-                best[lane] = best[lane].max(chunk[lane]);
-            }
-        }
-        let key = best.into_iter().fold(TAKEN, i32::max);
+    pub(super) fn take_best(&mut self, isa: impl Isa) -> Option<Move> {
+        let key = largest(isa, self.keys.as_chunks().0);
         if key == TAKEN {
             return None;
         }

@@ -4,6 +4,7 @@ mod batch;
 mod bookmark;
 mod control;
 pub(crate) mod full_width;
+mod largest;
 mod mate;
 mod pace;
 mod report;

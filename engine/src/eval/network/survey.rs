@@ -89,7 +89,13 @@ impl Survey {
     /// Whether the man that moves gives check, which is nearly all checks and needs no move made.
     #[inline(always)]
     pub(crate) fn gives_direct_check(&self, position: &Position, mv: Move) -> bool {
-        self.ours(&self.checks[position.mover(mv)]).has(mv.to())
+        self.checks(position.mover(mv)).has(mv.to())
+    }
+
+    /// The squares from which a man of this kind gives check.
+    #[inline(always)]
+    pub(crate) fn checks(&self, kind: Kind) -> Bitboard {
+        self.ours(&self.checks[kind])
     }
 
     /// False if every quiet move that gives a direct check puts a piece where a pawn takes it.

@@ -137,7 +137,7 @@ impl<I: Isa> Searcher<'_, I> {
         }
         position.for_each_move(MoveSet::Noisy, |mv| batch.moves.push(mv));
         batch.score(|mv| by_victim(position, mv));
-        while let Some(mv) = batch.take_best() {
+        while let Some(mv) = batch.take_best(self.isa) {
             if !position.exchange_wins(mv, 0) {
                 losing.push(mv);
             } else if mv != hash_move && self.refutes_unless_claimed(node, mv, &mut deferred)? {
@@ -147,7 +147,7 @@ impl<I: Isa> Searcher<'_, I> {
         batch.moves.clear();
         batch.moves.extend(losing.iter().copied());
         self.ordering.add_quiet_moves(position, node.ply, &mut batch);
-        while let Some(mv) = batch.take_best() {
+        while let Some(mv) = batch.take_best(self.isa) {
             if mv != hash_move && self.refutes_unless_claimed(node, mv, &mut deferred)? {
                 return Ok(());
             }
@@ -248,7 +248,7 @@ impl<I: Isa> Searcher<'_, I> {
         position.for_each_move(MoveSet::Noisy, |mv| batch.moves.push(mv));
         loop {
             batch.score(|mv| by_victim(position, mv));
-            while let Some(mv) = batch.take_best() {
+            while let Some(mv) = batch.take_best(self.isa) {
                 let is_too_far = beyond.plies >= RECAPTURES_ONLY && mv.to() != beyond.last_target;
                 if !must_answer && mv.is_noisy() && (is_too_far || !position.exchange_wins(mv, 0)) {
                     continue;

@@ -75,6 +75,24 @@ fn quiet_index(threats: Bitboard, mv: Move) -> (usize, usize) {
     (danger, usize::from(mv.to_bits()) % (64 * 64))
 }
 
+/// The rows that apply to the quiet moves of one node, looked up once for them all.
+#[derive(Clone, Copy)]
+pub(super) struct QuietHistory<'h> {
+    threats: Bitboard,
+    butterfly: &'h [[i16; 64 * 64]; 4],
+    continuations: [&'h [i16; Arrival::COUNT / 2]; 3],
+}
+
+impl QuietHistory<'_> {
+    #[inline(always)]
+    pub(super) fn of(self, mover: Kind, mv: Move) -> i32 {
+        let (danger, squares) = quiet_index(self.threats, mv);
+        let arrival = mover as usize * 64 + mv.to().index();
+        let after = |back: usize| i32::from(self.continuations[back][arrival]);
+        i32::from(self.butterfly[danger][squares]) + after(0) + after(1) + after(2) / 2
+    }
+}
+
 impl History {
     /// Between searches: the butterfly history knows least of its positions, so it dates soonest.
     pub(super) fn age(&mut self) {
@@ -84,16 +102,15 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let ((danger, squares), arrival) =
-            (quiet_index(context.threats, mv), Arrival::of(position, mv));
+    pub(super) fn quiets(&self, turn: Color, context: &Context) -> QuietHistory<'_> {
         let after = |back: usize| {
-            i32::from(self.continuation[context.earlier[back].index()][arrival.index()])
+            &self.continuation[context.earlier[back].index()].as_chunks().0[turn as usize]
         };
-        i32::from(self.butterfly[position.turn()][danger][squares])
-            + after(0)
-            + after(1)
-            + after(2) / 2
+        QuietHistory {
+            threats: context.threats,
+            butterfly: &self.butterfly[turn],
+            continuations: [after(0), after(1), after(2)],
+        }
     }
 
     #[inline(always)]

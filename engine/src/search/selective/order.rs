@@ -3,7 +3,7 @@
 use reedswitch_chess::cpu::Isa;
 use reedswitch_chess::{Kind, Move, MoveList, MoveSet, Position};
 
-use super::history::{Context, History};
+use super::history::{Context, History, QuietHistory};
 use super::{Searcher, params as p};
 use crate::eval::network::Survey;
 use crate::search::batch::Batch;
@@ -82,6 +82,7 @@ impl MovePicker {
     #[inline(always)]
     fn next_generated(
         &mut self,
+        isa: impl Isa,
         position: &Position,
         survey: &Survey,
         history: &History,
@@ -97,7 +98,7 @@ impl MovePicker {
             self.batch.score(score);
         }
         if self.stage == Stage::GoodNoisy {
-            if let Some(mv) = self.next_good_noisy(position, survey, history) {
+            if let Some(mv) = self.next_good_noisy(isa, position, survey, history) {
                 return Some(mv);
             }
             if self.threshold.is_some() && !self.wants_checks {
@@ -126,22 +127,10 @@ impl MovePicker {
             position.for_each_move_given(survey.threats(), MoveSet::Quiet, |mv| {
                 self.batch.moves.push(mv);
             });
-            self.batch.score(
-                #[inline(always)]
-                |mv| {
-                    let kind = position.mover(mv);
-                    let gives_check = survey.gives_direct_check(position, mv)
-                        && survey.exchange_wins(position, mv, 0);
-                    let perils = survey.perils(kind);
-                    let escapes = i32::from(perils.has(mv.from())) - i32::from(perils.has(mv.to()));
-                    history.quiet(position, context, mv)
-                        + p::check_order_bonus() * i32::from(gives_check)
-                        + p::escape_order_bonus() / Kind::Pawn.value() * kind.value() * escapes
-                },
-            );
+            self.score_quiets(position, survey, history.quiets(position.turn(), context));
         }
         if self.stage == Stage::Quiet {
-            while let Some(mv) = self.batch.take_best() {
+            while let Some(mv) = self.batch.take_best(isa) {
                 if mv != self.hash_move && mv != self.killer {
                     return Some(mv);
                 }
@@ -150,6 +139,31 @@ impl MovePicker {
         }
         self.next_bad += 1;
         self.bad_noisy.get(self.next_bad - 1).copied()
+    }
+
+    /// By history, and by whether a move escapes a lesser man's attack or gives a safe check.
+    #[inline(always)]
+    fn score_quiets(&mut self, position: &Position, survey: &Survey, history: QuietHistory) {
+        let by_kind = Kind::ALL.map(|kind| {
+            let perils = survey.perils(kind);
+            let worth = p::escape_order_bonus() / Kind::Pawn.value() * kind.value();
+            (perils, survey.checks(kind) & !perils, worth)
+        });
+        self.batch.score(
+            #[inline(always)]
+            |mv| {
+                let kind = position.mover(mv);
+                let (perils, checks, worth) = by_kind[kind];
+                let escapes = i32::from(perils.has(mv.from())) - i32::from(perils.has(mv.to()));
+                let mut score = history.of(kind, mv) + worth * escapes;
+                if checks.has(mv.to()) {
+                    std::hint::cold_path();
+                    score +=
+                        p::check_order_bonus() * i32::from(survey.exchange_wins(position, mv, 0));
+                }
+                score
+            },
+        );
     }
 
     #[inline(always)]
@@ -179,11 +193,12 @@ impl MovePicker {
     #[inline(always)]
     fn next_good_noisy(
         &mut self,
+        isa: impl Isa,
         position: &Position,
         survey: &Survey,
         history: &History,
     ) -> Option<Move> {
-        while let Some(mv) = self.batch.take_best() {
+        while let Some(mv) = self.batch.take_best(isa) {
             if mv == self.hash_move {
                 continue;
             }
@@ -218,10 +233,10 @@ impl<I: Isa> Searcher<'_, '_, I> {
                 return Some(picker.hash_move);
             }
         }
-        let (survey, history) = (self.survey(ply), &self.memory.history);
-        self.isa.run(
+        let (isa, survey, history) = (self.isa, self.survey(ply), &self.memory.history);
+        isa.run(
             #[inline(always)]
-            move || picker.next_generated(position, survey, history, context),
+            move || picker.next_generated(isa, position, survey, history, context),
         )
     }
 }

@@ -34,7 +34,8 @@ impl<I: Isa> Searcher<'_, '_, I> {
         let history = if mv.is_noisy() {
             self.memory.history.noisy(node.position, mv)
         } else {
-            self.memory.history.quiet(node.position, &node.context, mv)
+            let quiets = self.memory.history.quiets(node.position.turn(), &node.context);
+            quiets.of(node.position.mover(mv), mv)
         };
         let log = |n: i32| LOGARITHMS[(n as usize).min(63)];
         let lateness = p::reduction_base()
