@@ -111,27 +111,29 @@ impl Accumulators {
         let bucket = bucket(position.occupied().len());
         with_simd!(isa, |simd| {
             let (us, [mut ours, mut theirs]) = (position.turn(), [simd.zero(); 2]);
-            let weights = network.output_weights(bucket, 1);
+            // All is looked up before any sum is stored, or the network's sizes would be read again.
+            let own = Perspective::new(network, us, position.king(us));
+            let other = Perspective::new(network, !us, position.king(!us));
+            let weights = [network.output_weights(bucket, 0), network.output_weights(bucket, 1)];
+            let table = &network.motif_table[..own.blocks];
             self.visit_sums(
                 isa,
                 simd,
-                Perspective::new(network, !us, position.king(!us)),
+                other,
                 (position, !us, ply),
                 #[inline(always)]
-                |block, sum| theirs = simd.weigh(theirs, sum, weights[block]),
+                |block, sum| theirs = simd.weigh(theirs, sum, weights[1][block]),
             );
             // Motifs change with nearly every move, so they are not kept in the sums.
-            let (weights, table) =
-                (network.output_weights(bucket, 0), &network.motif_table[..network.blocks()]);
             self.visit_sums(
                 isa,
                 simd,
-                Perspective::new(network, us, position.king(us)),
+                own,
                 (position, us, ply),
                 #[inline(always)]
                 |block, sum| {
                     let sum = motif_table::add(simd, sum, &table[block], motifs);
-                    ours = simd.weigh(ours, sum, weights[block]);
+                    ours = simd.weigh(ours, sum, weights[0][block]);
                 },
             );
             fortress::discount(position, network.finish(simd, bucket, [ours, theirs]))
@@ -149,12 +151,11 @@ impl Accumulators {
         (position, side, ply): (&Position, Color, usize),
         mut visit: impl FnMut(usize, Block),
     ) {
-        let wanted = perspective.index() as u8;
-        let has_parent = ply > 0 && self.steps[ply - 1].computed[side] == wanted;
+        let has_parent = ply > 0 && self.steps[ply - 1].computed[side] == perspective.index();
         if has_parent || self.catch_up(isa, perspective, (position, side, ply)) {
             self.advance(simd, perspective, side, ply, visit);
         } else {
-            let blocks = perspective.network.blocks();
+            let blocks = perspective.blocks;
             let sums = &self.sums[(2 * ply + side as usize) * blocks..][..blocks];
             for (block, &sum) in sums.iter().enumerate() {
                 visit(block, sum);
@@ -173,7 +174,7 @@ impl Accumulators {
     ) -> bool {
         let base = self.steps[..ply].iter().rposition(|step| step.computed[side] != STALE);
         // Sums are linear, so it does not matter which perspectives the king has passed through.
-        let fits = |&base: &usize| self.steps[base].computed[side] == perspective.index() as u8;
+        let fits = |&base: &usize| self.steps[base].computed[side] == perspective.index();
         let Some(base) = base.filter(fits) else {
             self.refresh(isa, perspective, position, side, ply);
             return false;
@@ -198,14 +199,14 @@ impl Accumulators {
         side: Color,
         ply: usize,
     ) {
-        let blocks = perspective.network.blocks();
+        let blocks = perspective.blocks;
         let (cache, sums) =
             (&mut self.cache, &mut self.sums[(2 * ply + side as usize) * blocks..][..blocks]);
         isa.run(
             #[inline(always)]
             move || with_simd!(isa, |simd| cache.refresh(simd, perspective, position, side, sums)),
         );
-        self.steps[ply].computed[side] = perspective.index() as u8;
+        self.steps[ply].computed[side] = perspective.index();
     }
 
     /// The incremental update: one side's sums at `ply` from its parent's.
@@ -218,8 +219,8 @@ impl Accumulators {
         ply: usize,
         mut visit: impl FnMut(usize, Block),
     ) {
-        let (blocks, step) = (perspective.network.blocks(), &mut self.steps[ply]);
-        step.computed[side] = perspective.index() as u8;
+        let (blocks, step) = (perspective.blocks, &mut self.steps[ply]);
+        step.computed[side] = perspective.index();
         let (before, after) =
             self.sums[(2 * ply - 2 + side as usize) * blocks..].split_at_mut(2 * blocks);
         let (before, after) = (&before[..blocks], &mut after[..blocks]);

@@ -28,7 +28,7 @@ pub(crate) use self::accumulator::Accumulators;
 pub use self::format::NetworkError;
 pub use self::inputs::{BUCKETS, INPUTS, Input, View, bucket};
 pub use self::motifs::{MOTIFS, Motifs};
-use self::perspective::Perspective;
+use self::perspective::{Outlook, Perspective};
 pub use self::shape::Shape;
 use self::simd::{Block, Simd, with_simd};
 pub(crate) use self::survey::Survey;
@@ -68,6 +68,7 @@ pub struct Network {
     rows: Vec<Block>,
     output_biases: [i32; BUCKETS],
     motif_table: Vec<motif_table::Column>,
+    outlooks: [[Outlook; 64]; 2],
 }
 
 impl Network {
@@ -82,7 +83,14 @@ impl Network {
     fn assemble(shape: Shape, rows: Vec<Block>, output_biases: [i32; BUCKETS]) -> Self {
         let blocks = shape.width() / Block::LANES;
         let motif_table = motif_table::columns(&rows[shape.motif_rows().start * blocks..], blocks);
-        Self { fingerprint: 0, shape, rows, output_biases, motif_table }
+        Self {
+            fingerprint: 0,
+            shape,
+            rows,
+            output_biases,
+            motif_table,
+            outlooks: Outlook::all(shape),
+        }
     }
 
     /// The network in the binary.

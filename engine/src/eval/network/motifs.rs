@@ -160,6 +160,9 @@ impl<'a, Q: Quad> Attack<'a, Q> {
     #[inline(always)]
     fn trapped(&self) -> Q {
         let Self { position, ours, reach, threatened, .. } = *self;
+        if threatened.is_empty() {
+            return threatened;
+        }
         let sliders = men(threatened.first_half_twice(), position, Kind::Rook, Kind::Bishop)
             | men(threatened.first_half_twice(), position, Kind::Queen, Kind::Queen);
         let moves =
@@ -208,7 +211,6 @@ impl<'a, Q: Quad> Attack<'a, Q> {
     fn to_come(&self) -> [Q; 8] {
         let Self { reach, prey, safe, .. } = *self;
         let loose = prey & !self.defended;
-        let to_loose = loose.first_half_twice().lines(self.empty);
         let forkable = loose | self.theirs(Kind::Rook) | self.theirs(Kind::Queen);
         [
             loose.without_first(),
@@ -220,7 +222,18 @@ impl<'a, Q: Quad> Attack<'a, Q> {
             (reach.sliders & reach.lines_to_queens).merged() & safe & reach.twice,
             reach.screens & prey.swap_sides(),
             self.knight_checks() & forkable.jumps(),
-            (self.slider_checks() & to_loose).merged() | (self.queen_checks() & to_loose.merged()),
+            self.checks_on_lines_to(loose),
         ]
+    }
+
+    /// The safe checks by sliders that also attack one of `targets`.
+    #[inline(always)]
+    fn checks_on_lines_to(&self, targets: Q) -> Q {
+        let checks = self.slider_checks() | self.queen_checks().first_half_twice();
+        let hopeful = checks.merged() & targets.any();
+        if hopeful.is_empty() {
+            return hopeful;
+        }
+        (checks & targets.first_half_twice().lines(self.empty)).merged()
     }
 }

@@ -42,7 +42,7 @@ impl RefreshCache {
         side: Color,
         sums: &mut [Block],
     ) {
-        let entry = &mut self.entries[side][perspective.index()];
+        let entry = &mut self.entries[side][usize::from(perspective.index())];
         let (mut arrived, mut left) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
         for color in Color::ALL {
             for kind in Kind::ALL {

@@ -22,6 +22,13 @@ pub(in super::super) trait Quad:
     /// All squares where it has any.
     fn any(self) -> Self;
 
+    /// Whether the first half has no squares.
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        let [white, black, ..] = self.lanes();
+        white | black == 0
+    }
+
     /// For White and for Black, a bit for each set that has any squares in the first half.
     #[inline(always)]
     fn flags(sets: [Self; 8]) -> [u8; 2] {
