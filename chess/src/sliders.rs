@@ -21,7 +21,8 @@ static LINES: [Lines; 64] = {
     let (mut table, mut at) = ([Lines { file: 0, diagonals: [0; 2], flipped: 0 }; 64], 0);
     while at < 64 {
         let diagonals = [line(at, (1, 1)), line(at, (-1, 1))];
-        table[at] = Lines { file: line(at, (0, 1)), diagonals, flipped: 1 << (at ^ 56) };
+        table[at] =
+            Lines { file: line(at, (0, 1)), diagonals, flipped: (1_u64 << at).swap_bytes() };
         at += 1;
     }
     table
@@ -60,7 +61,7 @@ pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
 /// The squares that a rook attacks, up to and including the first occupied one on each ray.
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    let (rank_start, file) = (square.index() & 56, square.index() % 8);
+    let (rank_start, file) = (8 * square.rank(), square.file());
     let inner = (occupied.0 >> rank_start >> 1) as usize % 64;
     let rank = u64::from(ALONG_A_RANK[inner][file]) << rank_start;
     Bitboard(rank | along(LINES[square].file, square, occupied))
