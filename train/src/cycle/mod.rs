@@ -23,9 +23,8 @@ use crate::parameters::Parameters;
 use crate::play::{self, Budget, Contestant};
 use crate::{games, selfplay};
 
-/// What the labels are made of, as `net` names it.
+/// The share of the game's result in each target.
 const RESULT_WEIGHT: f32 = 0.05;
-const HINDSIGHT: f32 = 0.5;
 /// The share of the latest games that a copy of the trunk reads while it cools.
 const COOLING_PASSES: f32 = 0.5;
 /// A round of training has one batch for this many positions of a generation, up to the usual 256.
@@ -67,6 +66,10 @@ pub(crate) struct Args {
     /// The trunk's learning rate
     #[arg(long, default_value_t = 0.0001, value_parser = fraction)]
     rate: f32,
+    /// What each later value of a game weighs in a target, as a share of the one before; near 1 it
+    /// needs a low --rate and a --window of 1
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = fraction)]
+    hindsight: f32,
     /// The share of examples that the best network labels at a glance, against forgetting
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = fraction)]
     free: f32,
@@ -204,7 +207,7 @@ impl Args {
             cool: 0.0,
             decay: 0.01,
             result_weight: RESULT_WEIGHT,
-            hindsight: HINDSIGHT,
+            hindsight: self.hindsight,
             free: self.free,
             teacher: Some(self.network(best)),
             threads: self.threads(),

@@ -34,3 +34,21 @@ fn a_loop_killed_at_each_step_goes_on_and_keeps_the_winner() {
     desk.run(other);
     assert!(desk.read("other/best.rsnn") == desk.read("other/0001.rsnn"));
 }
+
+#[test]
+fn more_hindsight_makes_targets_that_are_harder_to_foresee() {
+    let desk = Desk::new();
+    desk.run("selfplay games.rsg --nodes 30 --positions 15000 --seed 1");
+    let [near, far] = ["0", "0.99"].map(|hindsight| {
+        // Both find their games already played.
+        std::fs::create_dir(desk.path(hindsight)).unwrap();
+        std::fs::copy(desk.path("games.rsg"), desk.path(&format!("{hindsight}/0001.rsg"))).unwrap();
+        desk.run(&format!(
+            "loop {hindsight} --hindsight {hindsight} --positions 15000 --nodes 10 \
+             --test-games 2 --generations 1"
+        ));
+        let report = String::from_utf8(desk.read(&format!("{hindsight}/report.tsv"))).unwrap();
+        report.lines().nth(2).unwrap().split('\t').nth(2).unwrap().parse::<f64>().unwrap()
+    });
+    assert!(far > 3.0 * near, "losses of {near} and {far}");
+}
