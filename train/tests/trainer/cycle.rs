@@ -4,6 +4,13 @@ use reedswitch_engine::network::{Network, Shape};
 
 use crate::Desk;
 
+/// The numbers of each generation in a run's report.
+fn report(desk: &Desk, folder: &str) -> Vec<Vec<f64>> {
+    let text = String::from_utf8(desk.read(&format!("{folder}/report.tsv"))).unwrap();
+    let numbers = |row: &str| row.split('\t').map(|cell| cell.parse().unwrap()).collect();
+    text.lines().skip(2).map(numbers).collect()
+}
+
 #[test]
 fn a_loop_killed_at_each_step_goes_on_and_keeps_the_winner() {
     let desk = Desk::new();
@@ -17,12 +24,9 @@ fn a_loop_killed_at_each_step_goes_on_and_keeps_the_winner() {
     }
     desk.run(&format!("{endless} --generations 2"));
 
-    let report = String::from_utf8(desk.read("run/report.tsv")).unwrap();
-    let rows: Vec<Vec<f64>> = (report.lines().skip(2))
-        .map(|row| row.split('\t').map(|cell| cell.parse().unwrap()).collect())
-        .collect();
-    assert_eq!([rows[0][0], rows[1][0]].map(|generation| generation as u32), [1, 2], "{report}");
-    assert!(rows[1][1] >= 30_000.0 && rows[1][4] < 0.0 && rows[1][6] < 1.0, "{report}");
+    let rows = report(&desk, "run");
+    assert_eq!([rows[0][0], rows[1][0]].map(|generation| generation as u32), [1, 2], "{rows:?}");
+    assert!(rows[1][1] >= 30_000.0 && rows[1][4] < 0.0 && rows[1][6] < 1.0, "{rows:?}");
     assert!(desk.read("run/best.rsnn") == Network::built_in().to_bytes());
     assert!(desk.read("run/trunk.rsnn") == desk.read(&format!("run/{:04}-trunk.rsnn", rows.len())));
     let trunk = Network::open(&desk.path("run/trunk.rsnn")).unwrap();
@@ -47,8 +51,7 @@ fn more_hindsight_makes_targets_that_are_harder_to_foresee() {
             "loop {hindsight} --hindsight {hindsight} --positions 15000 --nodes 10 \
              --test-games 2 --generations 1"
         ));
-        let report = String::from_utf8(desk.read(&format!("{hindsight}/report.tsv"))).unwrap();
-        report.lines().nth(2).unwrap().split('\t').nth(2).unwrap().parse::<f64>().unwrap()
+        report(&desk, hindsight)[0][2]
     });
     assert!(far > 3.0 * near, "losses of {near} and {far}");
 }
