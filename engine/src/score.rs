@@ -69,7 +69,7 @@ pub struct WinModel {
 
 impl WinModel {
     /// Fitted to our own games by `reedswitch-train wdl`.
-    pub const FITTED: Self = Self { midpoint: [220.0, 79.0], spread: [38.0, 90.0] };
+    pub const FITTED: Self = Self { midpoint: [304.0, 103.0], spread: [80.0, 120.0] };
 
     /// How full the board is, from 0 to 1.
     pub fn fullness(position: &Position) -> f64 {

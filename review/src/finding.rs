@@ -6,7 +6,7 @@ use reedswitch_engine::{Line, Score};
 /// The log-odds are `SCALE * asinh(centipawns / KNEE)`: in proportion to a small advantage, but people
 /// throw away even a great one. `scripts/fit_expectation.py` fits both to rated games from Lichess.
 const SCALE: f64 = 1.22;
-const KNEE: f64 = 300.0;
+const KNEE: f64 = 275.0;
 /// What people score from the most decided positions, forced mates among them, in the same fit.
 const DECIDED: f64 = 96.0;
 
