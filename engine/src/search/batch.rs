@@ -27,10 +27,10 @@ impl Batch {
     #[inline(always)]
     pub(super) fn score(&mut self, score: impl Fn(Move) -> i32) {
         self.keys.clear();
-        self.keys.extend((0..).zip(&self.moves).map(
-            #[inline(always)]
-            |(place, &mv)| score(mv) << PLACE_BITS | place,
-        ));
+        // `extend` is not inlined, which would leave the scoring without the processor's features.
+        for (place, &mv) in (0..).zip(&self.moves) {
+            self.keys.push(score(mv) << PLACE_BITS | place);
+        }
         // There is always room, and the incomplete chunk that this may leave is all padding.
         let _ = self.keys.try_extend_from_slice(&[TAKEN; LANES - 1]);
     }
