@@ -28,6 +28,8 @@ def analyse_share(args: argparse.Namespace, share: int) -> int:
             for node in [game, *game.mainline()]:
                 info = engine.analyse(node.board(), chess.engine.Limit(nodes=args.nodes), game=game)
                 nodes += info.get("nodes", 0)
+        # A process's time is counted only if its parent has waited for it.
+        engine.quit()
     return nodes
 
 
