@@ -49,6 +49,21 @@ fn a_mate_has_no_bound_and_its_whole_line_at_any_stop() {
 }
 
 #[test]
+fn a_mate_by_way_of_a_built_in_ending_has_its_whole_line_at_any_stop() {
+    let fen = "8/8/8/p2k4/r7/1p6/8/2K5 b - - 1 90";
+    let mut mates = 0;
+    for nodes in (1..40).map(|step| step * 250) {
+        let line = analyse(&["UCI_AnalyseMode=true"], fen, &Limits::nodes(nodes)).0.line;
+        let Score::Mate(moves) = line.score else { continue };
+        let start = Position::from_fen(fen).unwrap();
+        let end = line.moves.iter().fold(start, |position, &mv| position.play(mv));
+        assert!(end.is_checkmate() && line.moves.len() == 2 * moves as usize - 1, "{line:?}");
+        mates += 1;
+    }
+    assert!(mates > 0);
+}
+
+#[test]
 fn a_full_width_mate_that_is_broken_off_is_played_but_not_shown_without_its_line() {
     let fen = "r5k1/pb4pp/4p1p1/1pP1q3/8/PP2P3/3K4/1RB5 b - - 4 32";
     let key = Position::from_fen(fen).unwrap().parse_uci("a8d8").unwrap();

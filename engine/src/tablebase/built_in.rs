@@ -72,6 +72,17 @@ impl OwnEndings {
         })
     }
 
+    /// How far off the mate is, for a node that [`value`](Self::value) has scored as one.
+    pub(crate) fn plies_to_mate(self, position: &Position) -> Option<usize> {
+        if !self.covers(position) || position.halfmove_clock() != 0 {
+            return None;
+        }
+        match endings::probe(position)? {
+            endings::Verdict::Win(plies) | endings::Verdict::Loss(plies) => Some(plies.into()),
+            endings::Verdict::Draw => None,
+        }
+    }
+
     /// None unless the root's table is there. It waits for that while the move's time allows: with
     /// no clock, for as long as it takes, and with a forced move not at all.
     pub(crate) fn rule(game: &Game, moves: &RootMoves, control: &Control) -> Option<Ruling> {

@@ -177,7 +177,7 @@ impl<I: Isa> Searcher<'_, '_, I> {
             let bound = Bound::of(value, node.alpha, node.beta);
             let known_reply = root_move.sequel.first().copied();
             root_move.record(value, bound, self.root_depth as u32, self.lines.at(1));
-            complete_line(self.table, node.position, root_move);
+            complete_line(&self.job, node.position, root_move);
             if root_move.sequel.is_empty() {
                 root_move.sequel.extend(known_reply);
             }
