@@ -50,17 +50,20 @@ fn a_mate_has_no_bound_and_its_whole_line_at_any_stop() {
 
 #[test]
 fn a_mate_by_way_of_a_built_in_ending_has_its_whole_line_at_any_stop() {
-    let fen = "8/8/8/p2k4/r7/1p6/8/2K5 b - - 1 90";
-    let mut mates = 0;
-    for nodes in (1..40).map(|step| step * 250) {
-        let line = analyse(&["UCI_AnalyseMode=true"], fen, &Limits::nodes(nodes)).0.line;
-        let Score::Mate(moves) = line.score else { continue };
-        let start = Position::from_fen(fen).unwrap();
-        let end = line.moves.iter().fold(start, |position, &mv| position.play(mv));
-        assert!(end.is_checkmate() && line.moves.len() == 2 * moves as usize - 1, "{line:?}");
-        mates += 1;
+    // The search is stopped on its way to the ending, or has a reply from before it got there.
+    for fen in ["8/8/8/p2k4/r7/1p6/8/2K5 b - - 1 90", "8/8/8/1K1k1p1P/8/7Q/8/8 w - - 0 1"] {
+        let (start, mut mates) = (Position::from_fen(fen).unwrap(), 0);
+        for nodes in (1..40).map(|step| step * 250) {
+            for line in analyse(&["UCI_AnalyseMode=true"], fen, &Limits::nodes(nodes)).1 {
+                let Score::Mate(moves) = line.score else { continue };
+                let end = line.moves.iter().fold(start, |position, &mv| position.play(mv));
+                assert!(end.is_checkmate(), "{line:?}");
+                assert_eq!(line.moves.len(), 2 * moves as usize - 1);
+                mates += 1;
+            }
+        }
+        assert!(mates > 0, "{fen}");
     }
-    assert!(mates > 0);
 }
 
 #[test]

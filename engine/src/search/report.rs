@@ -159,16 +159,23 @@ impl<'a> Reporter<'a> {
         Line { rank, depth, selective_depth, bound, moves, ..self.bare_line(value) }
     }
 
-    /// A move and its sequel. Where that ends in a built-in table, a mate goes on by the table.
+    /// A move and its sequel. A mate goes on by a built-in table from the first position at which
+    /// that agrees: the sequel may hold a reply from before the table was consulted.
     fn whole_line(&self, root_move: &RootMove, value: Value) -> Variation {
         let sequel = if root_move.is_solved() { &[] } else { &root_move.sequel[..] };
-        let mut line: Variation = [root_move.mv].iter().chain(sequel).copied().collect();
-        if let Some(plies) = value.plies_to_mate().filter(|_| self.may_use_endings) {
-            let end = line.iter().fold(*self.game.position(), |position, &mv| position.play(mv));
-            if let Some(Verdict::Win(rest) | Verdict::Loss(rest)) = endings::probe(&end)
+        let plies = value.plies_to_mate().filter(|_| self.may_use_endings);
+        let (mut position, mut line) = (*self.game.position(), Variation::new());
+        for &mv in [root_move.mv].iter().chain(sequel) {
+            position.make(mv);
+            line.push(mv);
+            // The tables know nothing of repetition or the fifty-move count, and the search does.
+            let may_take_over = position.halfmove_clock() == 0 || line.len() > sequel.len();
+            if let Some(plies) = plies.filter(|_| may_take_over)
+                && let Some(Verdict::Win(rest) | Verdict::Loss(rest)) = endings::probe(&position)
                 && line.len() + usize::from(rest) == plies
             {
-                line.extend(endings::mating_line(&end).take(line.remaining_capacity()));
+                line.extend(endings::mating_line(&position).take(line.remaining_capacity()));
+                break;
             }
         }
         line
