@@ -148,8 +148,9 @@ fn it_answers_ping_while_it_ponders_and_meets_both_the_expected_move_and_another
         game.play(reply.unwrap());
         let lines = engine.says(&format!("usermove {}", reply.unwrap().uci(false)));
         assert!(game.position().parse_uci(the_move(&lines)).is_ok());
-        // After a hit there is nothing left to search.
-        assert_eq!(lines.iter().any(|line| line.starts_with("1 ")), !is_hit, "{lines:?}");
+        // After a hit there is nothing left to search. What follows the move is the next pondering.
+        let mut thoughts = lines.iter().take_while(|line| !line.starts_with("move"));
+        assert_eq!(thoughts.any(|line| line.starts_with("1 ")), !is_hit, "{lines:?}");
     }
 }
 
