@@ -163,14 +163,17 @@ impl<'a> Reporter<'a> {
     /// that agrees: the sequel may hold a reply from before the table was consulted.
     fn whole_line(&self, root_move: &RootMove, value: Value) -> Variation {
         let sequel = if root_move.is_solved() { &[] } else { &root_move.sequel[..] };
-        let plies = value.plies_to_mate().filter(|_| self.may_use_endings);
+        let searched = [root_move.mv].into_iter().chain(sequel.iter().copied());
+        let Some(plies) = value.plies_to_mate().filter(|_| self.may_use_endings) else {
+            return searched.collect();
+        };
         let (mut position, mut line) = (*self.game.position(), Variation::new());
-        for &mv in [root_move.mv].iter().chain(sequel) {
+        for mv in searched {
             position.make(mv);
             line.push(mv);
             // The tables know nothing of repetition or the fifty-move count, and the search does.
             let may_take_over = position.halfmove_clock() == 0 || line.len() > sequel.len();
-            if let Some(plies) = plies.filter(|_| may_take_over)
+            if may_take_over
                 && let Some(Verdict::Win(rest) | Verdict::Loss(rest)) = endings::probe(&position)
                 && line.len() + usize::from(rest) == plies
             {
